@@ -14,6 +14,14 @@ class Verb(StrEnum):
     MORE_TIME = "more time"
     REPEAT = "repeat"
     WHO_IS_ALIVE = "who is alive"
+    TIME_LEFT = "time left"
+    WHO_DIED = "who died"
+    VOTES = "votes"  # the last tally, or the ballots so far
+    CAST = "cast"
+    EXPLAIN = "explain"  # value: a role's name at this table, such as "Doctor"
+    UNCLEAR = "unclear"  # addressed to the narrator, but none of the above; spoken only
+    DECLARE = "declare"  # value: the player who declares a role, or none for "I am the mayor"
+    REDEAL = "redeal"
     PAUSE = "pause"
     RESUME = "continue"
     UNDO = "undo"
@@ -36,6 +44,9 @@ START_VOTE, MORE_TIME = Command(Verb.START_VOTE), Command(Verb.MORE_TIME)
 REPEAT, WHO_IS_ALIVE = Command(Verb.REPEAT), Command(Verb.WHO_IS_ALIVE)
 PAUSE, RESUME, UNDO = Command(Verb.PAUSE), Command(Verb.RESUME), Command(Verb.UNDO)
 SKIP, REMATCH, QUIT = Command(Verb.SKIP), Command(Verb.REMATCH), Command(Verb.QUIT)
+TIME_LEFT, WHO_DIED = Command(Verb.TIME_LEFT), Command(Verb.WHO_DIED)
+VOTES, CAST = Command(Verb.VOTES), Command(Verb.CAST)
+UNCLEAR, REDEAL = Command(Verb.UNCLEAR), Command(Verb.REDEAL)
 
 
 def pick(name: str | None) -> Command:

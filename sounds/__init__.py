@@ -1,1 +1,1 @@
-"""The sound effects, which scripts/make_sounds.py synthesises."""
+"""The sound effects, which scripts/assets/make_sounds.py synthesises."""

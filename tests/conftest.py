@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("live_game", "guests", "rehearsal")
+pytest.register_assert_rewrite("tests.support")
 
 
 @pytest.fixture(autouse=True)

@@ -1,1 +1,1 @@
-"""Voices, speakers and microphones. Nothing here knows the game."""
+"""Sound as samples, and the voices that make it."""

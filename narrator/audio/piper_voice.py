@@ -8,7 +8,7 @@ import numpy as np
 
 from narrator.audio.samples import RATE, Signal
 from narrator.errors import NarratorError
-from narrator.models import model_file
+from narrator.storage.models import model_file
 
 if TYPE_CHECKING:
     from piper import PiperVoice

@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 from anyascii import anyascii
 
-from narrator import folders
 from narrator.audio import piper_voice, system_voice
 from narrator.audio.samples import RATE, Samples, Signal, envelope, read_wav, silence, to_samples, write_wav
 from narrator.errors import NarratorError
+from narrator.storage import folders
 
 SYSTEM = "system"
 VOICES = (*piper_voice.MODELS, SYSTEM)

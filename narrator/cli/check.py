@@ -4,13 +4,13 @@ import argparse
 from collections.abc import Iterable
 from contextlib import suppress
 
-from narrator import checkup
-from narrator.audio.device import device_names
-from narrator.audio.microphone import Microphone
-from narrator.audio.speakers import Speakers
 from narrator.audio.voice import DEFAULT_VOICE, VOICES, load_voice
+from narrator.devices import checkup
+from narrator.devices.device import device_names
+from narrator.devices.microphone import Microphone
+from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
-from narrator.settings import Settings
+from narrator.storage.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from narrator.conductor.game import conduct
 from narrator.conductor.match import Chance, Match
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.journal import Table
 from narrator.rooms.bots import BotRoom
-from narrator.roster import Player, read_roster
+from narrator.setup.roster import read_roster
+from narrator.table import Player, Table
 
 PLAYERS = 10
 

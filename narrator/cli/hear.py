@@ -10,7 +10,7 @@ import numpy as np
 from narrator.commands import Command, Verb
 from narrator.errors import NarratorError
 from narrator.hearing.question import Heard, Question, question
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 
 MOST_CHOICES = 60
 LONGEST_CHOICE = 60
@@ -75,9 +75,9 @@ def _hear_files(files: list[str], asked: Question) -> None:
         print(file, ",".join(answer(h.command) for h in heard if h.command and h.sure) or "-", sep="\t")
 
 
-def _read(file: str) -> Samples:
+def _read(file: str) -> Sound:
     try:
-        sound = miniaudio.decode(Path(file).read_bytes(), miniaudio.SampleFormat.FLOAT32, 1, RATE)
+        sound = miniaudio.decode(Path(file).read_bytes(), miniaudio.SampleFormat.FLOAT32, 1, HEARING_RATE)
     except (OSError, miniaudio.DecodeError) as error:
         raise NarratorError(f"Could not read {file!r} as WAV, FLAC, MP3 or Ogg Vorbis: {error}.") from error
     return np.nan_to_num(np.asarray(sound.samples, np.float32)).clip(-1, 1)
@@ -86,7 +86,7 @@ def _read(file: str) -> Samples:
 def _hear_microphone(asked: Question) -> None:
     from contextlib import closing, suppress
 
-    from narrator.audio.microphone import Microphone
+    from narrator.devices.microphone import Microphone
     from narrator.hearing.listener import Listener
     from narrator.hearing.recogniser import load
 

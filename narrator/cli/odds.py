@@ -5,10 +5,10 @@ import json
 import textwrap
 from dataclasses import asdict
 
-from narrator import odds
 from narrator.cli import options
 from narrator.engine.roles import Cast, Role
 from narrator.engine.rules import Rules
+from narrator.setup import odds
 
 COUNTS = ("killers", "medics", "police")
 

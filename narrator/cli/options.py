@@ -4,7 +4,7 @@ import argparse
 
 from narrator.engine.rules import Mode, Rules
 from narrator.presets import PRESETS, load_rules
-from narrator.roster import Player
+from narrator.table import Player
 
 STAND_INS = (
     "Alice Ben Carla David Emma Felix Grace Henry Isla Jack Kate Leo Maya Noah Olivia Peter Quinn Rosa Sam "

@@ -7,13 +7,13 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from narrator.audio.samples import RATE
-from narrator.audio.speakers import Speakers
 from narrator.audio.voice import load_voice
+from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
 from narrator.rooms.playback import Aloud, Instant, Playback
-from narrator.script.speech import Captions, Voice
+from narrator.script.speech import Captions, Renderer
 from narrator.script.track import Track
-from narrator.settings import Settings
+from narrator.storage.settings import Settings
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--record", type=Path, metavar="FILE.wav", help="save the sound instead of playing it")
 
 
-def open_output(args: argparse.Namespace, stack: ExitStack) -> tuple[Voice, Playback]:
+def open_output(args: argparse.Namespace, stack: ExitStack) -> tuple[Renderer, Playback]:
     if args.silent:
         return Captions(), Instant()
     settings = Settings.load()
@@ -39,7 +39,7 @@ def open_output(args: argparse.Namespace, stack: ExitStack) -> tuple[Voice, Play
         return Captions(), Instant()
 
 
-def _voice(settings: Settings) -> Voice:
+def _voice(settings: Settings) -> Renderer:
     voice = load_voice(settings.voice)
     if voice.notice:
         print(voice.notice, file=sys.stderr)

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from narrator import folders
 from narrator.cli import options
-from narrator.draft import Draft
+from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
 from narrator.presets import PRESETS
-from narrator.rooms.kit import Kit
-from narrator.roster import read_roster
-from narrator.settings import Settings
+from narrator.setup.draft import Draft
+from narrator.setup.roster import read_roster
+from narrator.storage import folders
+from narrator.storage.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,8 +69,8 @@ async def _serve(
     from narrator.web.host import Host
     from narrator.web.server import serve
 
-    kit = stack.enter_context(closing(Kit(Settings.load())))
-    await serve(Host(kit, draft, args.address and str(args.address)), args.port, ready)
+    devices = stack.enter_context(closing(Devices(Settings.load())))
+    await serve(Host(devices, draft, args.address and str(args.address)), args.port, ready)
 
 
 def _open(url: str, args: argparse.Namespace) -> None:

@@ -4,9 +4,10 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from narrator import journal, recap
 from narrator.errors import NarratorError
 from narrator.screens import html, text
+from narrator.storage import journal
+from narrator.views import recap
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

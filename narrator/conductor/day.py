@@ -20,9 +20,9 @@ from narrator.conductor.room import Prompt
 from narrator.conductor.stage import Timer
 from narrator.engine import moves
 from narrator.engine.day import options
-from narrator.scene import Look, View
 from narrator.script import day as script
 from narrator.script.track import Beat
+from narrator.views.scene import Panel, View
 
 WARNING = 30.0
 LONGEST = 3600.0
@@ -95,7 +95,7 @@ class Day:
         allowed = options(public, voter)
         ballots = tuple(map(pick, allowed))
         barred = [name for name in public.living if name not in allowed]
-        board = Look(
+        board = Panel(
             "Your vote", "Tap a name", looks.cells(public, barred=barred)[: None if None in allowed else -1]
         )
         match.phone_board = lambda name: board if name == voter else None
@@ -157,7 +157,7 @@ class Day:
     ) -> Command | None:
         """The first command that is certain, or None when the time is up."""
         self.stage.offer(floor)
-        entry = self.stage.put(beats, timer, stop_at)
+        entry = self.stage.say_and_listen(beats, timer, stop_at)
         while entry and entry.command and not entry.sure:
             if entry.command.verb in (Verb.NAME, Verb.START_VOTE):
                 if answer := self.match.did_you_say(entry.command, Prompt(floor.keyed)):

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from narrator import recap
 from narrator.commands import QUIT, REMATCH, REPEAT, Command
-from narrator.conductor import breaks
+from narrator.conductor import pauses
 from narrator.conductor.day import Day
 from narrator.conductor.match import Match
 from narrator.conductor.night import run_night
@@ -15,9 +14,10 @@ from narrator.engine.events import Dawn, Left
 from narrator.engine.public import Phase
 from narrator.engine.roles import Winner
 from narrator.engine.rules import Mode
-from narrator.journal import Table
-from narrator.scene import View
 from narrator.script import day as script
+from narrator.table import Table
+from narrator.views import recap
+from narrator.views.scene import View
 
 HEADINGS = {Dawn: "Dawn", Left: "Farewell"}
 
@@ -31,8 +31,8 @@ def conduct(match: Match) -> Table | None:
             try:
                 conductor.step()
             except Interruption as interruption:
-                breaks.interrupted(match, interruption.why)
-    except breaks.Quit:
+                pauses.interrupted(match, interruption.why)
+    except pauses.Quit:
         return None
     return _finish(match, match.public.winner)
 
@@ -61,7 +61,7 @@ class _Conductor:
                 run_opening(match)
             case Phase.NIGHT:
                 self.day = Day(match)
-                breaks.dusk(match)
+                pauses.dusk(match)
                 if not match.public.winner:
                     run_night(match)
             case Phase.DISCUSSION:
@@ -84,7 +84,7 @@ def _finish(match: Match, winner: Winner) -> Table | None:
     beats = [*script.ending(match.speech, public, winner), match.line("rematch")]
     command: Command | None = REPEAT
     while command not in (REMATCH, QUIT):
-        entry = stage.put(beats, Timer(60)) if command == REPEAT else stage.attend(Timer(60))
+        entry = stage.say_and_listen(beats, Timer(60)) if command == REPEAT else stage.attend(Timer(60))
         command = entry.command if entry and entry.sure else None
     if command == QUIT:
         return None

@@ -7,8 +7,8 @@ from narrator.engine import night
 from narrator.engine.public import Public
 from narrator.engine.roles import Role
 from narrator.engine.state import Game
-from narrator.scene import Cell, Look, Mark
 from narrator.script.speech import Speech
+from narrator.views.scene import Cell, Mark, Panel
 
 # A choice of nobody is None, so having no choice yet needs a value of its own.
 UNPICKED = ""
@@ -55,9 +55,9 @@ def knowledge(game: Game, role: Role, chosen: Collection[str | None] = ()) -> di
     return dict.fromkeys(filter(None, [*earlier, *chosen]), Mark.CHOSEN) | marks
 
 
-def role_card(game: Game, speech: Speech, name: str) -> Look:
+def role_card(game: Game, speech: Speech, name: str) -> Panel:
     role = game.roles[name]
-    return Look(f"{name}, you are", speech.text(f"aim_{role}"), card=speech.rules.called(role))
+    return Panel(f"{name}, you are", speech.text(f"aim_{role}"), card=speech.rules.called(role))
 
 
 def result(game: Game, role: Role, picked: str | None) -> str:

@@ -16,12 +16,12 @@ from narrator.engine.public import Phase, Public
 from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
 from narrator.engine.state import Game
-from narrator.journal import Table
-from narrator.scene import Look, Pad, Scene, View
 from narrator.script.day import new_mode
 from narrator.script.night import NightScript
-from narrator.script.speech import Speech, Voice
+from narrator.script.speech import Renderer, Speech
 from narrator.script.track import Beat
+from narrator.table import Table
+from narrator.views.scene import Panel, PhoneView, Scene, View
 from narrator.words import POOL
 
 # Tries by voice before the narrator points to the laptop.
@@ -67,7 +67,7 @@ class Match:
         self,
         table: Table,
         room: Room,
-        voice: Voice,
+        voice: Renderer,
         *,
         game: Game | None = None,
         journal: Recorder | None = None,
@@ -89,7 +89,7 @@ class Match:
             room, Scene(self.public, View.WELCOME), self._pad, lambda: journal.warning if journal else None
         )
         # The board on a phone whose owner is awake, or voting.
-        self.phone_board: Callable[[str], Look | None] = _no_board
+        self.phone_board: Callable[[str], Panel | None] = _no_board
         self.done = Done(night=self.public.night if self.public.phase is Phase.NIGHT else 0)
 
     @property
@@ -150,7 +150,7 @@ class Match:
         # A table that is using the keys, or has wandered off, is not nagged.
         patient = misses >= TRIES or not self.room.status().can_hear
         timer = Timer(self.timings.patience * (4 if patient else 1))
-        entry = self.stage.put(beats, timer)
+        entry = self.stage.say_and_listen(beats, timer)
         missed = None
         while entry and not entry.command:
             missed = entry
@@ -158,12 +158,12 @@ class Match:
             entry = self.stage.attend(timer)
         return entry or next(self.stage.overtime(), None) or missed
 
-    def _pad(self, name: str, scene: Scene) -> Pad:
+    def _pad(self, name: str, scene: Scene) -> PhoneView:
         # At night, whoever is awake could press a sleeping neighbour's phone.
         asleep = scene.view is View.DARK or (scene.view is View.PAUSE and scene.public.phase is Phase.NIGHT)
         shown = self.game.roles and not asleep
         role = looks.role_card(self.game, self.speech, name) if shown else None
-        return Pad(name, role, self.phone_board(name), may_tap=name in self.stage.prompt.phones)
+        return PhoneView(name, role, self.phone_board(name), may_tap=name in self.stage.prompt.phones)
 
 
 def _no_board(name: str) -> None:

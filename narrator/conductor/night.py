@@ -11,8 +11,8 @@ from narrator.conductor.turn import Turn
 from narrator.engine.moves import Wake
 from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
-from narrator.scene import Look, View
 from narrator.script.track import Cue, Track
+from narrator.views.scene import Panel, View
 
 
 def run_night(match: Match) -> None:
@@ -80,7 +80,7 @@ def _phones(turn: Turn, cue: Cue) -> None:
         # Pads follow the public scene, so it must change for the answer to show, and to go.
         match.stage.offer()
 
-    def board(name: str) -> Look | None:
+    def board(name: str) -> Panel | None:
         if name not in awake:
             return None
         return turn.card() if cue is Cue.CARD else turn.board()

@@ -1,17 +1,17 @@
 """From the welcome to the moment when everyone knows their role."""
 
 from narrator.commands import REPEAT, SKIP, UNDO, YES, Command, Verb, pick
-from narrator.conductor import breaks, looks
+from narrator.conductor import looks, pauses
 from narrator.conductor.codes import Code, CodeBook
 from narrator.conductor.match import TRIES, Match
 from narrator.conductor.room import Prompt
 from narrator.engine.moves import Begin, Deal
 from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
-from narrator.scene import Look, Mark, View
 from narrator.script import day
 from narrator.script.night import LULL
 from narrator.script.track import Beat, Cue, Track
+from narrator.views.scene import Mark, Panel, View
 
 
 def run_opening(match: Match) -> None:
@@ -32,7 +32,7 @@ def run_opening(match: Match) -> None:
             _practise(match)
             done.practised.update(public.seats)
     if match.public.mode is Mode.PHONES:
-        breaks.gather_phones(match)
+        pauses.gather_phones(match)
     if not match.game.roles:
         cards = match.chance.secret.sample(public.cast.cards, len(public.seats))
         roles = _enter_cards(match) if table.own_cards else dict(zip(public.seats, cards, strict=True))
@@ -63,7 +63,7 @@ def _practise(match: Match) -> None:
 def _practise_seat(match: Match, name: str, code: Code) -> Command | None:
     """Their own word or key, or SKIP. None if they could not be heard."""
     stage, script = match.stage, match.script
-    board = Look(f"{name}: say your word", "Wait for the tone", looks.cells(match.public, code, name))
+    board = Panel(f"{name}: say your word", "Wait for the tone", looks.cells(match.public, code, name))
     match.set_scene(View.WELCOME, "Practice", focus=name, board=board)
     words = {owner: Command(Verb.WORD, word) for word, owner in code.items()}
     stage.offer(Prompt((pick(name),), tuple(words.values())).also(SKIP, REPEAT))
@@ -126,10 +126,10 @@ def _enter_role(match: Match, role: Role, free: list[str]) -> list[str]:
     call = Track([match.line("deal_cards_role", role=title), Beat(match.timings.walk)], night=True)
     stage.offer(Prompt(keyed=(*map(pick, public.seats), UNDO)))
 
-    def board() -> Look:
+    def board() -> Panel:
         # Earlier roles are not marked, since this role's holders can see the screen.
         cells = looks.cells(public, marks=dict.fromkeys(names, Mark.ALLY))
-        return Look(f"{title}: who are they?", f"Moderator: click {wanted - len(names)} more", cells)
+        return Panel(f"{title}: who are they?", f"Moderator: click {wanted - len(names)} more", cells)
 
     stage.look = board()
     while len(names) < wanted:

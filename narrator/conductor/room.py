@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from narrator.commands import Command
-from narrator.scene import Look, Pad, Scene
 from narrator.script.track import Track
+from narrator.views.scene import Panel, PhoneView, Scene
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Entry:
     heard: bool = False
     sure: bool = True
     phone: str | None = None
+    # It opens by taking something back, as "No wait, Alice" does.
+    corrects: bool = False
 
 
 # Answers no prompt: it only makes the conductor look at the room's status again.
@@ -48,6 +50,10 @@ class Status:
     audible: bool = True
     # How long the narrator's voice takes to come back through the microphone.
     echo: float = 0.2
+    # The narrator's voice is being removed from the microphone's signal, so it may listen while it speaks.
+    hears_over_speech: bool = False
+    # The microphone picked up the narrator's last line, so the table can hear it too.
+    hears_itself: bool = False
     notice: str = ""
     has_phones: bool = True
     # Phones: the players who have one, those connected now, and those asking for a new one.
@@ -70,9 +76,9 @@ class Room(Protocol):
     def hearing(self) -> bool:
         """Somebody is speaking, or their words are still being made out."""
 
-    def show(self, scene: Scene, look: Look | None) -> None: ...
+    def show(self, scene: Scene, look: Panel | None) -> None: ...
 
-    def show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None: ...
+    def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None: ...
 
     def admit(self, name: str) -> None:
         """Move a player's seat to the phone that is asking for it."""

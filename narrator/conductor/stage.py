@@ -7,9 +7,9 @@ from typing import Any
 
 from narrator.commands import PAUSE, Command, Verb
 from narrator.conductor.room import Entry, Prompt, Room
-from narrator.scene import Look, Pad, Scene, View
 from narrator.script.night import BREATH
 from narrator.script.track import Beat, Cue, Track
+from narrator.views.scene import Panel, PhoneView, Scene, View
 
 # For the room to fall quiet after the narrator's echo.
 REVERBERATION = 0.15
@@ -39,17 +39,21 @@ class Timer:
 
 class Stage:
     def __init__(
-        self, room: Room, scene: Scene, pad: Callable[[str, Scene], Pad], notice: Callable[[], str | None]
+        self,
+        room: Room,
+        scene: Scene,
+        pad: Callable[[str, Scene], PhoneView],
+        notice: Callable[[], str | None],
     ) -> None:
         self.room, self.scene, self._pad, self._notice = room, scene, pad, notice
-        self.look: Look | None = None
+        self.look: Panel | None = None
         self.prompt = NOTHING
         # The table has agreed that somebody reads the night aloud from the captions.
         self.by_captions = False
         self._spoken: tuple[Command, ...] = ()
         self._until = 0.0
         self._listening = False
-        self._shown: tuple[Scene | None, Look | None] = (None, None)
+        self._shown: tuple[Scene | None, Panel | None] = (None, None)
 
     def update(self, **changes: Any) -> None:
         self.scene = replace(self.scene, **changes)
@@ -91,7 +95,7 @@ class Stage:
             self.show()
             if entry.phone:
                 # Every tap gets a reply, whether it counted or not, and no other phone hears of it.
-                self.room.show_pads(self.scene, {entry.phone: self._pad(entry.phone, self.scene)})
+                self.room.show_phones(self.scene, {entry.phone: self._pad(entry.phone, self.scene)})
 
     def overtime(self) -> Iterator[Entry]:
         """Close the window, but let whoever is speaking finish. Only the sound decides how long that is."""
@@ -116,7 +120,7 @@ class Stage:
         self.offer(Prompt(keyed=cut_by))
         return self.run(Track([*_spaced(beats), Beat(BREATH)]))
 
-    def put(self, beats: Iterable[Beat], timer: Timer, stop_at: float = 0) -> Entry | None:
+    def say_and_listen(self, beats: Iterable[Beat], timer: Timer, stop_at: float = 0) -> Entry | None:
         """Say `beats`, wait for the echo to pass, then take the first entry before the timer runs down."""
         self.update(clock=timer.left if timer.shown else None)
         quiet = Beat(self.room.status().echo + REVERBERATION)
@@ -157,7 +161,7 @@ class Stage:
         # Phones are written to when the public scene changes and only then, so their traffic is public too.
         if scene != before[0] and status.seated:
             seated = (name for name in scene.public.seats if name in status.seated)
-            self.room.show_pads(scene, {name: self._pad(name, scene) for name in seated})
+            self.room.show_phones(scene, {name: self._pad(name, scene) for name in seated})
 
     def _answers(self, entry: Entry) -> bool:
         prompt = self.prompt

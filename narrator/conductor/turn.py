@@ -8,7 +8,7 @@ from narrator.conductor.room import Entry, Prompt
 from narrator.engine import night
 from narrator.engine.moves import Choose, Suspect
 from narrator.engine.roles import Role
-from narrator.scene import Look
+from narrator.views.scene import Panel
 
 
 class Turn:
@@ -70,7 +70,7 @@ class Turn:
                 Suspect(by, target) if by and self.duty is Role.TOWN else Choose(self.role, target, by)
             )
 
-    def board(self, note: str = "", picked: str | None = looks.UNPICKED) -> Look:
+    def board(self, note: str = "", picked: str | None = looks.UNPICKED) -> Panel:
         match, game = self.match, self.match.game
         picked = self.picked if picked == looks.UNPICKED else picked
         marks = looks.knowledge(
@@ -78,11 +78,11 @@ class Turn:
         )
         question = match.speech.text(f"ask_{self.duty if self.player else self.role}")
         cells = looks.cells(match.public, self.code, picked, self.barred, marks)
-        return Look(f"{self._title}: {question}", note or looks.LEGENDS[self.role], cells)
+        return Panel(f"{self._title}: {question}", note or looks.LEGENDS[self.role], cells)
 
-    def card(self, note: str = "") -> Look:
+    def card(self, note: str = "") -> Panel:
         role = self.role if self.role is Role.POLICE else self.duty
-        return Look(self._title, note, card=looks.result(self.match.game, role, self.picked))
+        return Panel(self._title, note, card=looks.result(self.match.game, role, self.picked))
 
     @property
     def _title(self) -> str:

@@ -12,15 +12,15 @@ from prompt_toolkit.widgets import TextArea
 
 from narrator.console import setup
 from narrator.console.entry import understand
-from narrator.draft import Draft
+from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.evening import Evening
-from narrator.journal import Table
-from narrator.rooms.kit import Kit
-from narrator.scene import Look, Scene, View
+from narrator.rooms.evening import Evening
 from narrator.screens import text
-from narrator.settings import Settings
+from narrator.setup.draft import Draft
+from narrator.storage.settings import Settings
+from narrator.table import Table
+from narrator.views.scene import Panel, Scene, View
 
 
 def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
@@ -28,23 +28,23 @@ def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
         raise NarratorError("--console needs a terminal, since a pipe or a file would keep the secrets.")
     if mode is Mode.PHONES:
         raise NarratorError("Phones need the page. Leave out --console.")
-    with closing(Kit(Settings.load())) as kit:
+    with closing(Devices(Settings.load())) as devices:
         try:
             start = setup.saved_game() or setup.new_table(draft, mode, ask_names=ask_names)
         except EOFError:
             return 0
         print("Getting the voice and the hearing ready…")
-        kit.loaded.wait()
-        print(*kit.notices, sep="\n")
-        print(Console(kit).run(start))
+        devices.loaded.wait()
+        print(*devices.notices, sep="\n")
+        print(Console(devices).run(start))
     return 0
 
 
 class Console:
-    def __init__(self, kit: Kit) -> None:
-        self._kit = kit
+    def __init__(self, devices: Devices) -> None:
+        self._devices = devices
         self._evening: Evening
-        self._shown: tuple[Scene, Look | None] | None = None
+        self._shown: tuple[Scene, Panel | None] | None = None
         self._complaint = ""
         self._farewell = "The game is saved. Run narrator again to carry on."
         self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._enter)
@@ -64,7 +64,7 @@ class Console:
             assert self._app.loop
             soon = self._app.loop.call_soon_threadsafe
             self._evening = Evening(
-                self._kit,
+                self._devices,
                 start,
                 lambda scene, look: soon(self._show, scene, look),
                 lambda reason: self._app.is_running and soon(self._exit, reason),
@@ -78,7 +78,7 @@ class Console:
         if not self._app.is_done:
             self._app.exit(result=reason)
 
-    def _show(self, scene: Scene, look: Look | None) -> None:
+    def _show(self, scene: Scene, look: Panel | None) -> None:
         # Half a name, or a complaint about one, must not outlive its turn.
         if self._shown and scene.prompt != self._shown[0].prompt:
             self._complaint = ""

@@ -2,11 +2,11 @@
 
 from narrator.commands import Command, pick
 from narrator.errors import NarratorError
-from narrator.scene import Look, Scene
 from narrator.screens.controls import controls
+from narrator.views.scene import Panel, Scene
 
 
-def understand(line: str, scene: Scene, look: Look | None) -> Command:
+def understand(line: str, scene: Scene, look: Panel | None) -> Command:
     """A key, a name, a code word or a button's label. The start of a word will do, if it fits only one."""
     typed, offered = " ".join(line.split()).casefold(), controls(scene)
     for control in offered:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from narrator import journal
-from narrator.draft import Draft, advise
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.journal import Table
+from narrator.setup.draft import Draft, advise
+from narrator.storage import journal
+from narrator.table import Table
 
 
 def saved_game() -> Path | None:

@@ -10,6 +10,7 @@ from narrator.engine.roles import Cast, Role, Winner
 from narrator.errors import NarratorError
 
 MIN_PLAYERS, MAX_PLAYERS = 5, 40
+MAX_NAME = 24
 
 
 def _no_switch(value: object) -> object:

@@ -12,8 +12,8 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from narrator import folders
-from narrator.models import model_file
+from narrator.storage import folders
+from narrator.storage.models import model_file
 
 FORMAT = 3
 

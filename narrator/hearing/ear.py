@@ -7,7 +7,7 @@ import numpy as np
 from narrator.hearing.endpointer import FRAME, SILENCE_DB, TAIL, Endpointer, Utterance, frames_in
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.recogniser import Recogniser
-from narrator.hearing.sound import Samples
+from narrator.hearing.sound import Sound
 
 PAUSE = frames_in(0.35)  # ends an utterance
 HESITATION = frames_in(1.0)  # ends one that is only the start of a phrase, such as "I vote for"
@@ -19,7 +19,7 @@ class Ear:
         self._on_heard = on_heard
         self._endpointer = Endpointer()
         self._question: Question | None = None
-        self._spare: Samples = np.zeros(0, np.float32)
+        self._spare: Sound = np.zeros(0, np.float32)
         # The verdict on the utterance so far. More speech voids it.
         self._verdict: Heard | None = None
 
@@ -40,7 +40,7 @@ class Ear:
         self._spare = self._spare[:0]
         self._endpointer.open()
 
-    def hear(self, samples: Samples) -> None:
+    def hear(self, samples: Sound) -> None:
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) - len(samples) % FRAME
         self._spare = samples[whole:]
@@ -56,7 +56,7 @@ class Ear:
         if self._question and utterance and utterance.pause >= TAIL:
             self._decide(utterance, self._question)
 
-    def _step(self, frame: Samples, question: Question) -> None:
+    def _step(self, frame: Sound, question: Question) -> None:
         self._endpointer.add(frame)
         if not (utterance := self._endpointer.utterance):
             return
@@ -82,7 +82,7 @@ class Ear:
         self._endpointer.finish()
 
 
-def hear_recording(recogniser: Recogniser, samples: Samples, question: Question) -> list[Heard]:
+def hear_recording(recogniser: Recogniser, samples: Sound, question: Question) -> list[Heard]:
     heard: list[Heard] = []
     ear = Ear(recogniser, heard.append)
     ear.ask(question)

@@ -6,13 +6,13 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 
 FRAME = 512
 
 
 def frames_in(seconds: float) -> int:
-    return round(seconds * RATE / FRAME)
+    return round(seconds * HEARING_RATE / FRAME)
 
 
 LEAD, TAIL = frames_in(0.26), frames_in(0.19)  # kept on either side, for soft consonants
@@ -29,17 +29,17 @@ RANGE_DB = 17.0  # below an utterance's peak: only its reverberation, or the roo
 DECAY_DB = 12.0  # below an echo's peak: it has died away
 
 _WINDOW = np.hanning(FRAME)
-_SPEECH_BAND = slice(200 * FRAME // RATE, 5000 * FRAME // RATE)
+_SPEECH_BAND = slice(200 * FRAME // HEARING_RATE, 5000 * FRAME // HEARING_RATE)
 
 
-def level_db(frame: Samples) -> float:
+def level_db(frame: Sound) -> float:
     """Relative to full scale, without the rumble and hiss on either side of speech."""
     spectrum = np.abs(np.fft.rfft(frame * _WINDOW)[_SPEECH_BAND]) ** 2
     power = 2 * spectrum.sum() / (FRAME * np.square(_WINDOW).sum())
     return max(SILENCE_DB, 10 * float(np.log10(power + 1e-12)))
 
 
-def contrast_db(samples: Samples) -> float:
+def contrast_db(samples: Sound) -> float:
     """How far an utterance stands out from the noise around it."""
     frames = np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME)
     noise, speech = np.percentile([level_db(frame) for frame in frames], [10, 95])
@@ -65,7 +65,7 @@ class NoiseFloor:
 class Utterance:
     """A sound, from a little before it rose through the gate until now."""
 
-    def __init__(self, lead: list[Samples], *, at_opening: bool) -> None:
+    def __init__(self, lead: list[Sound], *, at_opening: bool) -> None:
         self.too_long = False
         self._lead = len(lead)
         self._frames = lead
@@ -74,7 +74,7 @@ class Utterance:
         self._floors: list[float] = []
         self._first = self._last = 0
 
-    def add(self, frame: Samples, level: float, floor: float) -> None:
+    def add(self, frame: Sound, level: float, floor: float) -> None:
         if self._last - self._first > LONGEST and self.pause == 0:
             # All that matters now is where it ends.
             self.too_long, self._at_opening, self._lead = True, False, 0
@@ -110,7 +110,7 @@ class Utterance:
         return np.asarray(np.subtract(self._levels, self._floors) > db)
 
     @property
-    def samples(self) -> Samples:
+    def samples(self) -> Sound:
         start = max(0, self._lead + self._first - LEAD)
         return np.concatenate(self._frames[start : self._lead + self._last + 1 + TAIL])
 
@@ -122,10 +122,10 @@ class Endpointer:
         self.utterance: Utterance | None = None
         self.level = SILENCE_DB
         self._floor = NoiseFloor()
-        self._lead: deque[Samples] = deque(maxlen=LEAD)
+        self._lead: deque[Sound] = deque(maxlen=LEAD)
         self._before_opening = SILENCE_DB
 
-    def overhear(self, frame: Samples) -> None:
+    def overhear(self, frame: Sound) -> None:
         """Learn the room from a frame that can be no part of an answer."""
         self.level = level_db(frame)
         self._floor.add(self.level)
@@ -136,7 +136,7 @@ class Endpointer:
         self._lead.clear()
         self._before_opening = self.level
 
-    def add(self, frame: Samples) -> None:
+    def add(self, frame: Sound) -> None:
         floor = self._floor.db
         self.overhear(frame)
         if self.utterance is None and self.level > floor + GATE_DB:

@@ -10,9 +10,9 @@ import numpy as np
 from narrator.hearing.ear import Ear
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.recogniser import Recogniser
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 
-BACKLOG = 10 * RATE  # On a machine too slow to keep up, audio beyond this is dropped.
+BACKLOG = 10 * HEARING_RATE  # On a machine too slow to keep up, audio beyond this is dropped.
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Listener:
         self._on_heard = on_heard
         self._ear = Ear(recogniser, on_heard)
         # Audio and questions share one queue, which keeps them in the order in which they came.
-        self._queue: deque[Samples | Question | None] = deque()
+        self._queue: deque[Sound | Question | None] = deque()
         self._queued_samples = 0
         self._queued_closings = 0
         self._asking = False
@@ -44,7 +44,7 @@ class Listener:
         """From 0 to 1, for a meter."""
         return self._ear.level
 
-    def feed(self, samples: Samples) -> None:
+    def feed(self, samples: Sound) -> None:
         with self._changed:
             if self._queued_samples < BACKLOG and not self._closed:
                 self._queued_samples += len(samples)

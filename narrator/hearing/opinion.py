@@ -10,7 +10,7 @@ import numpy as np
 
 from narrator.commands import Command
 from narrator.hearing.question import Question
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 from narrator.hearing.whisper import Tokens, Transcript, Whisper
 from narrator.hearing.wording import capital, letters
 
@@ -22,14 +22,14 @@ TOKENS_A_SECOND = 4
 class Opinion:
     """Scores are log probabilities. `text` is what the model writes when left to itself."""
 
-    def __init__(self, whisper: Whisper, samples: Samples, question: Question, prompt: str) -> None:
+    def __init__(self, whisper: Whisper, samples: Sound, question: Question, prompt: str) -> None:
         self._whisper = whisper
         self._sound = whisper.encode(samples)
         self._prompt = whisper.tokens(prompt)
         self._spellings = dict(_spellings(whisper, question))
 
         longest = max(len(tokens) for spellings in self._spellings.values() for tokens in spellings)
-        limit = min(longest + 1, round(TOKENS_A_SECOND * len(samples) / RATE) + 2) + ENDING
+        limit = min(longest + 1, round(TOKENS_A_SECOND * len(samples) / HEARING_RATE) + 2) + ENDING
         free = whisper.transcribe(self._sound, self._prompt, limit)
         self._transcripts = [free]
         self.text = whisper.text(free.tokens)

@@ -44,6 +44,8 @@ class Heard:
     sure: bool
     # It is the start of a phrase, such as "I vote for", so the rest is worth waiting for.
     unfinished: bool = False
+    # It opens by taking something back, as "No wait, Alice" does.
+    corrects: bool = False
 
 
 def question(

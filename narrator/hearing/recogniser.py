@@ -15,7 +15,7 @@ from narrator.hearing import wording
 from narrator.hearing.endpointer import contrast_db
 from narrator.hearing.opinion import Opinion
 from narrator.hearing.question import Heard, Question
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 from narrator.hearing.whisper import Whisper
 
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
@@ -25,7 +25,7 @@ HOPELESS_FIT = -9.5  # nor would one help
 # Noise lowers the fit of a true answer: the limit for a sound that stands out by so many decibels.
 FIT_BY_CONTRAST = {27: -4.3, 32: -3.3}
 # A scrap fainter or shorter than this is more likely a swell of the murmur than a word.
-SCRAP_DB, SCRAP_LENGTH, SCRAP_FIT = 13, round(0.6 * RATE), -2.0
+SCRAP_DB, SCRAP_LENGTH, SCRAP_FIT = 13, round(0.6 * HEARING_RATE), -2.0
 FIT_PER_LETTER = -1.2  # Many sounds are a little like "no".
 SENTENCE_FIT = -3.0  # for ballots and nominations, which one changed word can turn round
 CALL_FIT, CERTAIN_FIT = -2.4, -0.45  # for "Narrator, ...": from both models, and from at least one
@@ -34,7 +34,7 @@ DOUBT = 1.5  # how far below those limits "Did you say ...?" is still worth aski
 
 PASSES = 4
 SHORTLIST = 12
-ONE_WORD = round(1.3 * RATE)
+ONE_WORD = round(1.3 * HEARING_RATE)
 
 
 class Leader(NamedTuple):
@@ -47,7 +47,7 @@ class Recogniser:
     def __init__(self, quick: Whisper, careful: Whisper) -> None:
         self._quick, self._careful = quick, careful
 
-    def decide(self, samples: Samples, question: Question) -> Heard:
+    def decide(self, samples: Sound, question: Question) -> Heard:
         commands = list(question.phrases)
         if not commands or not samples.any():
             return Heard(question, None, sure=False)
@@ -66,7 +66,7 @@ class Recogniser:
             return Heard(question, None, sure=False, unfinished=True)
         return heard or Heard(question, None, sure=False)
 
-    def _check_call(self, samples: Samples, question: Question, first: Opinion, best: Leader) -> Heard | None:
+    def _check_call(self, samples: Sound, question: Question, first: Opinion, best: Leader) -> Heard | None:
         """A prompt full of "Narrator" makes Whisper hear it everywhere, so the second model gets another."""
         phrases = question.phrases[best.command]
         if wording.only_mentions(first.text, phrases):
@@ -83,7 +83,7 @@ class Recogniser:
         return Heard(question, best.command, sure=not best.command.value or best.lead >= LEAD)
 
     def _weigh_answers(
-        self, samples: Samples, question: Question, first: Opinion, answers: list[Command]
+        self, samples: Sound, question: Question, first: Opinion, answers: list[Command]
     ) -> Heard | None:
         hopeless = 2 * SENTENCE_FIT if question.open_floor else HOPELESS_FIT
         opinions = [first]
@@ -109,7 +109,7 @@ def _only_mentioned(command: Command, question: Question, opinion: Opinion) -> b
     return command.verb is not Verb.WORD and wording.only_mentions(opinion.text, question.phrases[command])
 
 
-def _least_fit(command: Command, question: Question, samples: Samples) -> float:
+def _least_fit(command: Command, question: Question, samples: Sound) -> float:
     contrast = contrast_db(samples)
     if contrast < SCRAP_DB or len(samples) < SCRAP_LENGTH:
         return SCRAP_FIT

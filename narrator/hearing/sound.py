@@ -3,6 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-RATE = 16_000
-# Mono, at RATE, from -1 to 1.
-Samples = NDArray[np.float32]
+HEARING_RATE = 16_000
+# Mono, at HEARING_RATE, from -1 to 1.
+Sound = NDArray[np.float32]

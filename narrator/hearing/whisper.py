@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from narrator.hearing.convert import converted
-from narrator.hearing.sound import RATE, Samples
+from narrator.hearing.sound import HEARING_RATE, Sound
 
 Tokens = tuple[int, ...]
 Encoding = NDArray[np.float32]
 
 FFT, HOP, MELS = 400, 160, 80
-PADDING = 2 * RATE
+PADDING = 2 * HEARING_RATE
 PEAK = 0.3  # Microphones differ in gain by far more than Whisper allows for.
 TIMESTAMPS = 1501  # tokens, at the end of the vocabulary
 LONGEST_PROMPT = 220  # Whisper was trained with up to half of its 448 positions as prompt.
@@ -68,7 +68,7 @@ class Whisper:
     def text(self, tokens: Tokens) -> str:
         return str(self._tokenizer.decode(list(tokens))).strip()
 
-    def encode(self, samples: Samples) -> Encoding:
+    def encode(self, samples: Sound) -> Encoding:
         """Whisper expects 30 s, and spends nearly all its time on the silence that pads them.
 
         Without that silence it stutters. So a sample of it, encoded once, is put after every sound.
@@ -97,13 +97,13 @@ class Whisper:
     def _encoded_silence(self, path: Path) -> Encoding:
         """100 of the frames that follow a short sound in a full window. They take a second, so are kept."""
         if not path.exists():
-            burst = np.random.default_rng(0).normal(0, 0.05, RATE // 2).astype(np.float32)
+            burst = np.random.default_rng(0).normal(0, 0.05, HEARING_RATE // 2).astype(np.float32)
             draft = path.with_name(f"{uuid.uuid4()}.npy")
-            np.save(draft, self._encode(burst, 30 * RATE - len(burst))[:, 200::13])
+            np.save(draft, self._encode(burst, 30 * HEARING_RATE - len(burst))[:, 200::13])
             draft.replace(path)
         return np.asarray(np.load(path))
 
-    def _encode(self, samples: Samples, padding: int) -> Encoding:
+    def _encode(self, samples: Sound, padding: int) -> Encoding:
         features = log_mel(np.pad(samples, (0, padding)))
         return np.array(self._model.encode(ctranslate2.StorageView.from_array(features[None])))
 
@@ -111,9 +111,9 @@ class Whisper:
 def _mel_filters() -> NDArray[np.float32]:
     """Slaney's filter bank, on which Whisper was trained: linear up to 1 kHz and logarithmic above."""
     step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(RATE / 2 / 1000) / step, MELS + 2)
+    mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2 / 1000) / step, MELS + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
-    bins = np.fft.rfftfreq(FFT, 1 / RATE)
+    bins = np.fft.rfftfreq(FFT, 1 / HEARING_RATE)
     triangles = sliding_window_view(edges, 3)
     return np.array([np.interp(bins, hz, [0, 2 / (hz[2] - hz[0]), 0]) for hz in triangles], np.float32)
 
@@ -122,7 +122,7 @@ _FILTERS = _mel_filters()
 _WINDOW = np.hanning(FFT + 1)[:-1].astype(np.float32)
 
 
-def log_mel(samples: Samples) -> NDArray[np.float32]:
+def log_mel(samples: Sound) -> NDArray[np.float32]:
     frames = sliding_window_view(np.pad(samples, FFT // 2, "reflect"), FFT)[::HOP][:-1]
     power = np.abs(np.fft.rfft(frames * _WINDOW)) ** 2
     # einsum keeps clear of BLAS, whose threads would spin on the cores that Whisper is about to need.

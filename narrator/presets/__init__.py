@@ -22,7 +22,7 @@ FIELD = re.compile(r"\{([^{}]*)\}")
 CAST_FIELDS = ("killers", "medics", "police", "town")
 SECTIONS = ("roles", "timings", "lines")
 
-Table = dict[str, Any]
+Toml = dict[str, Any]
 
 
 def load_rules(source: str = "assassin", house_rules: Iterable[str] = ()) -> Rules:
@@ -80,12 +80,12 @@ def _check_wording(rules: Rules) -> None:
 
 
 @cache
-def _preset(name: str) -> Table:
+def _preset(name: str) -> Toml:
     table = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
     return _overlay(_preset(table.pop("extends")), table) if "extends" in table else table
 
 
-def _own_file(path: Path) -> Table:
+def _own_file(path: Path) -> Toml:
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_BYTES + 1)
@@ -107,7 +107,7 @@ def _own_file(path: Path) -> Table:
         raise RulesError(f"{path}: {error}") from None
 
 
-def _house_rule(text: str) -> Table:
+def _house_rule(text: str) -> Toml:
     key, equals, word = (part.strip() for part in text.partition("="))
     if not equals:
         raise RulesError(f"Write a house rule as KEY=VALUE, such as parity_win=true, not {text!r}.")
@@ -123,7 +123,7 @@ def _house_rule(text: str) -> Table:
     return dict(value)
 
 
-def _overlay(base: Mapping[str, Any], changes: Mapping[str, Any], within: str = "") -> Table:
+def _overlay(base: Mapping[str, Any], changes: Mapping[str, Any], within: str = "") -> Toml:
     table, seen = dict(base), set()
     for written, value in changes.items():
         if (key := _key(written)) not in base:
@@ -146,9 +146,9 @@ def _key(written: str) -> str:
     return written.strip().lower().replace("-", "_")
 
 
-def _flat(table: Mapping[str, Any], within: str = "") -> Table:
+def _flat(table: Mapping[str, Any], within: str = "") -> Toml:
     """Every value by its dotted key, each section after its contents."""
-    flat: Table = {}
+    flat: Toml = {}
     for key, value in table.items():
         if isinstance(value, dict) and (within or key in SECTIONS):
             flat |= _flat(value, f"{within}{key}.")

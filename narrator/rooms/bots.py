@@ -8,8 +8,8 @@ from narrator.conductor.room import Entry, Prompt, Status
 from narrator.engine.day import options
 from narrator.engine.public import Phase
 from narrator.rooms.playback import Playback
-from narrator.scene import Cell, Look, Mark, Pad, Scene, View
 from narrator.script.track import Track
+from narrator.views.scene import Cell, Mark, Panel, PhoneView, Scene, View
 
 REACTION, TALK = 0.7, 3.0
 # How often a ballot follows the day's rumour. Without one, few tables would ever reach a majority.
@@ -23,7 +23,7 @@ class BotRoom:
         self.playback, self.chance, self._on_caption = playback, chance, on_caption
         self.phones: frozenset[str] = frozenset()
         self.scene: Scene
-        self.look: Look | None = None
+        self.look: Panel | None = None
         self._due: list[tuple[float, Entry]] = []
         self._unanswered: Prompt | None = None
         self._tapped: set[tuple[str, int]] = set()
@@ -54,13 +54,13 @@ class BotRoom:
     def hearing(self) -> bool:
         return False
 
-    def show(self, scene: Scene, look: Look | None) -> None:
+    def show(self, scene: Scene, look: Panel | None) -> None:
         self.scene, self.look = scene, look
         if self._on_caption and scene.caption != self._caption:
             self._on_caption(scene.caption)
         self._caption = scene.caption
 
-    def show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None:
+    def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         for name, pad in pads.items():
             if (
                 pad.may_tap
@@ -104,7 +104,7 @@ class BotRoom:
             )
         return next((command for command in (START_VOTE, SKIP) if command in prompt.spoken), None)
 
-    def choose(self, board: Look) -> Cell:
+    def choose(self, board: Panel) -> Cell:
         """What the screen or an ally has already picked, or else anyone who may be chosen."""
         if picked := [cell for cell in board.cells if cell.picked]:
             return picked[0]

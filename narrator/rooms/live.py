@@ -7,22 +7,22 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from narrator.conductor.room import NUDGE, Entry, Prompt, Status
+from narrator.devices.laptop import Devices
 from narrator.hearing.question import Heard, Question, question
-from narrator.rooms.kit import Kit
 from narrator.rooms.playback import Aloud
-from narrator.scene import Look, Pad, Scene
 from narrator.script.track import Track
+from narrator.views.scene import Panel, PhoneView, Scene
 
 
 class Closed(Exception):
     """The program is ending. The game stays saved."""
 
 
-class Phones(Protocol):
+class PhoneLink(Protocol):
     def status(self, status: Status) -> Status:
         """`status`, with the phones filled in."""
 
-    def show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None: ...
+    def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None: ...
 
     def admit(self, name: str) -> None: ...
 
@@ -32,19 +32,19 @@ class LiveRoom:
 
     def __init__(
         self,
-        kit: Kit,
+        devices: Devices,
         spoken: Mapping[str, str],
-        show: Callable[[Scene, Look | None], object],
-        phones: Phones | None = None,
+        show: Callable[[Scene, Panel | None], object],
+        phones: PhoneLink | None = None,
     ) -> None:
-        self._kit, self._spoken, self._show, self._phones = kit, spoken, show, phones
-        self._playback = Aloud(kit.speakers)
+        self._devices, self._spoken, self._show, self._phones = devices, spoken, show, phones
+        self._playback = Aloud(devices.speakers)
         self._entries: SimpleQueue[Entry] = SimpleQueue()
         self._prompts: WeakKeyDictionary[Question, int] = WeakKeyDictionary()
         self._held: Entry | None = None
         self._closed = False
         self._status = self.status()
-        kit.on_heard = self._heard
+        devices.on_heard = self._heard
 
     def enter(self, entry: Entry) -> None:
         self._entries.put(entry)
@@ -54,10 +54,10 @@ class LiveRoom:
         self.enter(NUDGE)
 
     def status(self) -> Status:
-        kit, echo = self._kit, self._kit.settings.echo_delay
-        audible = self._playback.audible and kit.voice is not None
-        notice = " ".join(kit.faults if kit.voice else kit.notices)
-        status = Status(kit.can_hear, audible, Status.echo if echo is None else echo, notice)
+        devices, echo = self._devices, self._devices.settings.echo_delay
+        audible = self._playback.audible and devices.voice is not None
+        notice = " ".join(devices.faults if devices.voice else devices.notices)
+        status = Status(devices.can_hear, audible, Status.echo if echo is None else echo, notice=notice)
         return self._phones.status(status) if self._phones else replace(status, has_phones=False)
 
     def play(self, track: Track) -> None:
@@ -87,22 +87,23 @@ class LiveRoom:
         if prompt and prompt.spoken:
             asked = question(prompt.spoken, self._spoken, open_floor=prompt.open_floor)
             self._prompts[asked] = prompt.number
-        if self._kit.listener:
-            self._kit.listener.ask(asked)
+        if self._devices.listener:
+            self._devices.listener.ask(asked)
 
     def hearing(self) -> bool:
-        return bool(self._kit.listener and self._kit.listener.busy)
+        return bool(self._devices.listener and self._devices.listener.busy)
 
-    def show(self, scene: Scene, look: Look | None) -> None:
+    def show(self, scene: Scene, look: Panel | None) -> None:
         self._show(scene, look)
 
-    def show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None:
+    def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         if self._phones:
-            self._phones.show_pads(scene, pads)
+            self._phones.show_phones(scene, pads)
 
     def admit(self, name: str) -> None:
         if self._phones:
             self._phones.admit(name)
 
     def _heard(self, heard: Heard) -> None:
-        self.enter(Entry(heard.command, self._prompts.get(heard.question, NUDGE.prompt), True, heard.sure))
+        prompt = self._prompts.get(heard.question, NUDGE.prompt)
+        self.enter(Entry(heard.command, prompt, heard=True, sure=heard.sure, corrects=heard.corrects))

@@ -5,7 +5,7 @@ import wave
 from typing import Protocol
 
 from narrator.audio.samples import RATE
-from narrator.audio.speakers import Speakers
+from narrator.devices.speakers import Speakers
 from narrator.script.track import Track
 
 

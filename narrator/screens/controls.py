@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from narrator.commands import Command, Verb
 from narrator.engine.public import Phase
 from narrator.hearing.question import question
-from narrator.scene import Scene, View
+from narrator.views.scene import Scene, View
 
 # One key a seat, so that keying a choice sounds the same whoever it is. Y, N and R are taken.
 SEAT_KEYS = "123456789abcdefghijklmopqstuvwxz,./;'[]-"

@@ -5,12 +5,13 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from narrator import recap
 from narrator.commands import Verb, pick
 from narrator.engine.public import Public
 from narrator.engine.roles import Role
-from narrator.scene import MARKS, Look, Scene
+from narrator.language import text
 from narrator.screens import controls, layout
+from narrator.views import recap
+from narrator.views.scene import MARKS, Panel, Scene
 from narrator.words import picture_name
 
 STATIC = files("narrator.screens") / "static"
@@ -26,7 +27,7 @@ _templates = Environment(
 _templates.globals.update(
     layout=layout, recap=recap, picture_name=picture_name, pick=pick, MARKS=MARKS, Verb=Verb, Role=Role
 )
-_templates.globals.update(controls=controls.controls, sayable=controls.sayable)
+_templates.globals.update(controls=controls.controls, sayable=controls.sayable, text=text)
 _templates.filters.update(clock=controls.clock)
 _templates.tests.update(name=lambda part: isinstance(part, recap.Name))
 
@@ -40,7 +41,7 @@ def stage(scene: Scene, **context: object) -> Markup:
     return render("stage", scene=scene, public=scene.public, **{"joining": None, **context})
 
 
-def secret(scene: Scene, look: Look | None) -> Markup:
+def secret(scene: Scene, look: Panel | None) -> Markup:
     return render("secret", scene=scene, look=look) if look else Markup()
 
 

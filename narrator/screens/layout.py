@@ -16,7 +16,7 @@ LAPTOP_INCHES = 14
 
 
 @dataclass(frozen=True)
-class Board:
+class Grid:
     columns: int
     rows: int
     type_size: float
@@ -28,12 +28,10 @@ class Board:
 
 
 @cache
-def board(players: int) -> Board:
-    def split(columns: int) -> Board:
+def board(players: int) -> Grid:
+    def split(columns: int) -> Grid:
         rows = math.ceil((players + 1) / columns)
-        return Board(
-            columns, rows, min(LARGEST_TYPE, BOARD[0] / columns / CELL[0], BOARD[1] / rows / CELL[1])
-        )
+        return Grid(columns, rows, min(LARGEST_TYPE, BOARD[0] / columns / CELL[0], BOARD[1] / rows / CELL[1]))
 
     return max(map(split, range(2, 9)), key=lambda board: board.type_size)
 

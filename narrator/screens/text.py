@@ -5,17 +5,17 @@ from textwrap import fill
 
 from wcwidth import wcswidth
 
-from narrator import recap
 from narrator.commands import Verb, pick
 from narrator.engine.public import Public
-from narrator.scene import MARKS, Cell, Look, Scene, View
 from narrator.screens.controls import clock, controls
+from narrator.views import recap
+from narrator.views.scene import MARKS, Cell, Panel, Scene, View
 
 # In place of these keys, the label is typed.
 UNTYPABLE = ("", "Space", "Backspace", "Escape")
 
 
-def screen(scene: Scene, look: Look | None, width: int) -> str:
+def screen(scene: Scene, look: Panel | None, width: int) -> str:
     public, board = scene.public, look or scene.board
     keys = {control.command: control.key for control in controls(scene)}
     lines = [f"{scene.heading}  {'' if scene.clock is None else clock(scene.clock)}", ""]

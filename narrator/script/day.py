@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from narrator import recap
 from narrator.engine.events import Counted, Dawn, Event, Left, Verdict
 from narrator.engine.public import Public
 from narrator.engine.roles import Role, Winner
@@ -10,6 +9,7 @@ from narrator.engine.rules import Mode
 from narrator.presets import FIELD
 from narrator.script.speech import Speech, sound
 from narrator.script.track import Beat
+from narrator.views import recap
 
 # Lines that come before any other, and those said to each player, in the order of need.
 FIRST = ("welcome", "brief_", "practice", "deal", "look", "night", "killer_", "medic_", "police_", "morning")

@@ -10,7 +10,7 @@ from narrator.presets import CAST_FIELDS, FIELD
 from narrator.script.track import Beat, Cue
 
 
-class Voice(Protocol):
+class Renderer(Protocol):
     def render(self, text: str) -> Samples: ...
 
     def prepare(self, texts: Iterable[str]) -> None: ...
@@ -27,7 +27,7 @@ class Captions:
 
 
 class Speech:
-    def __init__(self, rules: Rules, cast: Cast, spoken: Mapping[str, str], voice: Voice) -> None:
+    def __init__(self, rules: Rules, cast: Cast, spoken: Mapping[str, str], voice: Renderer) -> None:
         """`spoken` maps each player's name to how it is said."""
         self.rules, self.cast, self.spoken, self.voice = rules, cast, spoken, voice
         # Grammar follows the starting cast, since the living one is a secret.

@@ -8,15 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from narrator import journal
 from narrator.commands import PAUSE, Command, Verb
-from narrator.draft import Draft
+from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.evening import Evening
-from narrator.rooms.kit import Kit
-from narrator.scene import Look, Scene, View
+from narrator.rooms.evening import Evening
 from narrator.screens import html
+from narrator.setup.draft import Draft
+from narrator.storage import journal
+from narrator.table import Table
+from narrator.views.scene import Panel, Scene, View
 from narrator.web.network import Networks
 from narrator.web.phones import Phones
 from narrator.web.seats import Seats
@@ -33,18 +34,18 @@ JOINABLE = (View.LOBBY, View.PAUSE)
 class Host:
     """Lives on the event loop."""
 
-    def __init__(self, kit: Kit, draft: Draft, address: str | None = None) -> None:
-        self._kit, self._networks = kit, Networks(address)
+    def __init__(self, devices: Devices, draft: Draft, address: str | None = None) -> None:
+        self._devices, self._networks = devices, Networks(address)
         self._loop = asyncio.get_running_loop()
         self._phones = Phones(self._tap, self._redraw)
-        self._set_up = SetUpPage(kit, draft, self._phones, lambda: self._soon(self._redraw))
+        self._set_up = SetUpPage(devices, draft, self._phones, lambda: self._soon(self._redraw))
         self._pages: set[Socket] = set()
         self._stale = asyncio.Event()
         self._message = self._phones_fault = ""
         self._saved: journal.SavedGame | None = None
         self._evening: Evening | None = None
         self.scene: Scene | None = None
-        self._look: Look | None = None
+        self._look: Panel | None = None
         # The evening's score outlasts a change of rules or of guests.
         self._scores: dict[str, int] = {}
         self._find_saved()
@@ -62,7 +63,7 @@ class Host:
                 elif self._evening and self._loop.time() - seen > ABSENCE:
                     self._evening.enter(PAUSE, 0)
                 await self._serve_phones()
-                before, outside = outside, (self._kit.notices, self._phones.joining, self._phones_fault)
+                before, outside = outside, (self._devices.notices, self._phones.joining, self._phones_fault)
                 if self._stale.is_set() or outside != before:
                     self._stale.clear()
                     shown = json.dumps(self._regions())
@@ -113,12 +114,12 @@ class Host:
             case _:
                 self._set_up.take(message)
 
-    def _start(self, table: journal.Table, saved: Path | None = None) -> None:
+    def _start(self, table: Table, saved: Path | None = None) -> None:
         if self._set_up.check.running:
             raise NarratorError("Wait a moment, for the sound check to finish.")
         self._phones.set_table([player.name for player in table.players])
         self._evening = Evening(
-            self._kit,
+            self._devices,
             saved or table,
             lambda scene, look: self._soon(self._show, scene, look),
             lambda reason: self._soon(self._ended, reason),
@@ -126,7 +127,7 @@ class Host:
         )
         self._set_up.may_speak = False
 
-    def _show(self, scene: Scene, look: Look | None) -> None:
+    def _show(self, scene: Scene, look: Panel | None) -> None:
         self.scene, self._look = scene, look
         self._scores = self._scores | dict(scene.scores)
         self._redraw()

@@ -11,10 +11,10 @@ from aiohttp import web
 from narrator.commands import Command, pick
 from narrator.conductor.room import Status
 from narrator.errors import NarratorError
-from narrator.scene import Pad, Scene
-from narrator.screens.pads import Frame, join_message
+from narrator.screens.phone import Frame, join_message
+from narrator.views.scene import PhoneView, Scene
 from narrator.web import network
-from narrator.web.door import Door, token_of
+from narrator.web.phone_server import PhoneServer, token_of
 from narrator.web.seats import Seats
 from narrator.web.sockets import Message, Rate, Socket
 
@@ -40,12 +40,12 @@ class Phone:
 
 
 class Phones:
-    """Lives on the event loop. The conductor's thread calls only `status`, `show_pads` and `admit`."""
+    """Lives on the event loop. The conductor's thread calls only `status`, `show_phones` and `admit`."""
 
     def __init__(self, on_tap: Callable[[Command, int, str], None], on_change: Callable[[], None]) -> None:
         self._on_tap, self._on_change = on_tap, on_change
         self._loop = asyncio.get_running_loop()
-        self._door = Door(self._connect)
+        self._server = PhoneServer(self._connect)
         self.seats = Seats()
         self.state = Status()
         self._names: tuple[str, ...] = ()
@@ -60,14 +60,14 @@ class Phones:
 
     @property
     def joining(self) -> network.Joining | None:
-        return self._door.joining
+        return self._server.joining
 
     async def open(self, address: str) -> None:
         if not self.joining or self.joining.address != address:
-            self.seats.port = (await self._door.open(address, self.seats.port, self.seats.key)).port
+            self.seats.port = (await self._server.open(address, self.seats.port, self.seats.key)).port
 
     async def close(self) -> None:
-        await self._door.close()
+        await self._server.close()
 
     def set_table(self, names: Sequence[str], guests: Guests | None = None) -> None:
         """With `guests`, this is the set-up. Without, seats hold secrets, and every claim needs approval."""
@@ -87,8 +87,8 @@ class Phones:
         state = self.state
         return replace(status, seated=state.seated, online=state.online, knocking=state.knocking)
 
-    def show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None:
-        self._loop.call_soon_threadsafe(self._show_pads, scene, pads)
+    def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
+        self._loop.call_soon_threadsafe(self._show_phones, scene, pads)
 
     def approve(self, name: str) -> None:
         """Note whom the host meant, as another phone could knock while the move is being announced."""
@@ -98,7 +98,7 @@ class Phones:
     def admit(self, name: str) -> None:
         self._loop.call_soon_threadsafe(self._admit, name)
 
-    def _show_pads(self, scene: Scene, pads: Mapping[str, Pad]) -> None:
+    def _show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         if not self._frame or self._frame.scene != scene:
             self._frame = Frame(scene)
         # All are rendered before any is sent, so the order of arrival tells nothing.

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from pydantic import Field
 
-from narrator.remembered import Remembered
+from narrator.storage.remembered import Remembered
 
 
 class Seats(Remembered):

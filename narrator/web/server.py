@@ -7,9 +7,9 @@ from collections.abc import Callable
 from aiohttp import web
 
 from narrator.errors import NarratorError
-from narrator.roster import MAX_BYTES
-from narrator.scene import View
 from narrator.screens import html
+from narrator.setup.roster import MAX_BYTES
+from narrator.views.scene import View
 from narrator.web.host import Host
 from narrator.web.network import LOOPBACK
 from narrator.web.sockets import Socket, guarded_app

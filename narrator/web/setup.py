@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from narrator.draft import Draft, advise
 from narrator.engine.rules import Mode
-from narrator.roster import Player, check_roster
+from narrator.setup.draft import Draft, advise
+from narrator.setup.roster import check_roster
+from narrator.table import Player
 from narrator.web.sockets import Message
 
 

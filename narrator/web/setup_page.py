@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from narrator import odds
-from narrator.draft import Draft, advise
+from narrator.devices.laptop import Devices
 from narrator.engine.roles import Cast
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.journal import Table
 from narrator.presets import PRESETS
-from narrator.rooms.kit import Kit
-from narrator.roster import MAX_BYTES
 from narrator.screens import html
-from narrator.script.speech import Captions, Speech, Voice
+from narrator.script.speech import Captions, Renderer, Speech
+from narrator.setup import odds
+from narrator.setup.draft import Draft, advise
+from narrator.setup.roster import MAX_BYTES
+from narrator.table import Table
 from narrator.web import setup
 from narrator.web.phones import Phones
 from narrator.web.sockets import Message
@@ -23,12 +23,12 @@ from narrator.web.sound_check import SoundCheck
 
 
 class SetUpPage:
-    def __init__(self, kit: Kit, draft: Draft, phones: Phones, on_change: Callable[[], None]) -> None:
+    def __init__(self, devices: Devices, draft: Draft, phones: Phones, on_change: Callable[[], None]) -> None:
         """`on_change` may be called from any thread."""
-        self._kit, self.draft, self._phones, self._on_change = kit, draft, phones, on_change
+        self._devices, self.draft, self._phones, self._on_change = devices, draft, phones, on_change
         self._sources = {name: name.title() for name in PRESETS}
         self._sources.setdefault(draft.source, Path(draft.source).name)
-        self.check = SoundCheck(kit, on_change)
+        self.check = SoundCheck(devices, on_change)
         # False while a game has the speakers.
         self.may_speak = True
         self._arrived: set[str] = set()
@@ -85,7 +85,7 @@ class SetUpPage:
             "setup",
             draft=self.draft,
             advice=advise(self.draft),
-            notices=[*notices, *self._kit.notices],
+            notices=[*notices, *self._devices.notices],
             sources=self._sources.items(),
             assumption=odds.RANDOM_PLAY,
             most_text=MAX_BYTES,
@@ -104,10 +104,10 @@ class SetUpPage:
         spoken = {player.name: player.spoken for player in advice.players}
         text = Speech(advice.rules, advice.cast or Cast(1, 1, 1, 2), spoken, Captions()).aloud(key, name)
 
-        def speak(voice: Voice) -> None:
+        def speak(voice: Renderer) -> None:
             sound = voice.render(text)
             if self.may_speak and not self.check.running:
-                self._kit.speakers.play(sound)
+                self._devices.speakers.play(sound)
 
-        if self._kit.voice:
-            threading.Thread(target=speak, args=(self._kit.voice,), name="say").start()
+        if self._devices.voice:
+            threading.Thread(target=speak, args=(self._devices.voice,), name="say").start()

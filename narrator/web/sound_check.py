@@ -3,19 +3,19 @@
 import threading
 from collections.abc import Callable
 
-from narrator import checkup
-from narrator.audio.device import device_names
 from narrator.audio.voice import DEFAULT_VOICE, VOICES
+from narrator.devices import checkup
+from narrator.devices.device import device_names
+from narrator.devices.laptop import Devices
 from narrator.errors import NarratorError
-from narrator.rooms.kit import Kit
-from narrator.settings import Settings
+from narrator.storage.settings import Settings
 
 
 class SoundCheck:
     """Does one slow thing at a time, on a thread, and calls `on_change` from there."""
 
-    def __init__(self, kit: Kit, on_change: Callable[[], None]) -> None:
-        self._kit, self._on_change = kit, on_change
+    def __init__(self, devices: Devices, on_change: Callable[[], None]) -> None:
+        self._devices, self._on_change = devices, on_change
         self._names = {"voice": list(VOICES)}
         self.findings: list[checkup.Finding] = []
         self.prompt = ""
@@ -23,7 +23,7 @@ class SoundCheck:
 
     @property
     def choices(self) -> list[tuple[str, str, list[tuple[str, str]]]]:
-        settings, defaults = self._kit.settings, {"voice": DEFAULT_VOICE}
+        settings, defaults = self._devices.settings, {"voice": DEFAULT_VOICE}
         return [
             (
                 kind,
@@ -38,17 +38,17 @@ class SoundCheck:
 
     def choose(self, kind: str, name: str) -> None:
         if kind in self._names:
-            self._start(lambda: self._kit.use(checkup.choose(**{kind: name})))
+            self._start(lambda: self._devices.use(checkup.choose(**{kind: name})))
 
     def _test(self) -> None:
-        kit, self.findings = self._kit, []
+        devices, self.findings = self._devices, []
         self._names |= {kind: [checkup.DEFAULT, *names] for kind, names in device_names().items()}
-        if kit.voice and kit.listener:
+        if devices.voice and devices.listener:
             self.findings.append(checkup.Finding("hearing", "The voice and the hearing are ready, offline."))
-        for finding in checkup.run(kit.speakers, kit.microphone, kit.voice, self._ask):
+        for finding in checkup.run(devices.speakers, devices.microphone, devices.voice, self._ask):
             self.findings.append(finding)
             self._ask("")
-        kit.use(Settings.load())
+        devices.use(Settings.load())
 
     def _ask(self, prompt: str) -> None:
         self.prompt = prompt
@@ -57,7 +57,7 @@ class SoundCheck:
     def _start(self, job: Callable[[], None]) -> None:
         def run() -> None:
             try:
-                self._kit.loaded.wait()
+                self._devices.loaded.wait()
                 job()
             except NarratorError as error:
                 self.findings.append(checkup.Finding("speakers", "That did not work.", str(error)))

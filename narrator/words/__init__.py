@@ -1,4 +1,4 @@
-"""The pool of code words and their pictures. scripts/pick_words.py writes both."""
+"""The pool of code words and their pictures. scripts/assets/pick_words.py writes both."""
 
 from pathlib import Path
 

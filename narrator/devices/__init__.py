@@ -1,0 +1,1 @@
+"""The laptop's speakers and microphone, and the check of them."""

@@ -1,0 +1,94 @@
+"""A live evening: game after game on a thread of its own, saved as it goes."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from wakepy import keep
+
+from narrator.audio.samples import silence
+from narrator.commands import Command
+from narrator.conductor.game import conduct
+from narrator.conductor.match import Match
+from narrator.conductor.room import Entry
+from narrator.devices.laptop import Devices
+from narrator.engine.rules import RulesError
+from narrator.engine.state import Game
+from narrator.rooms.live import Closed, LiveRoom, PhoneLink
+from narrator.script.speech import Captions
+from narrator.setup.alike import sound_alike
+from narrator.storage.journal import Journal
+from narrator.table import Table
+from narrator.views.scene import Panel, Scene
+from narrator.words import POOL
+
+log = logging.getLogger(__name__)
+
+
+class Evening:
+    def __init__(
+        self,
+        devices: Devices,
+        start: Table | Path,
+        show: Callable[[Scene, Panel | None], object],
+        ended: Callable[[str], object],
+        phones: PhoneLink | None = None,
+    ) -> None:
+        """Start a new table, or take up a saved game. `ended` gets the reason, if it was not the host's wish.
+
+        Both callbacks run on the evening's thread.
+        """
+        self._devices, self._ended = devices, ended
+        game = None
+        if isinstance(start, Path):
+            journal, saved = Journal.reopen(start)
+            self.table, game = saved.table, saved.game
+        else:
+            start.new_game()  # refuses a bad cast before anything is saved
+            self.table, journal = start, Journal.start(start)
+        spoken = {player.name: player.spoken for player in self.table.players}
+        self._room = LiveRoom(devices, spoken, show, phones)
+        self._thread = threading.Thread(target=self._run, args=(journal, game), name="conductor", daemon=True)
+        self._thread.start()
+
+    def enter(self, command: Command, prompt: int, phone: str | None = None) -> None:
+        """A key, a click or a tap, in answer to the scene that had this `prompt`."""
+        self._room.enter(Entry(command, prompt, phone=phone))
+
+    def close(self) -> None:
+        self._room.close()
+        self._thread.join(2)
+
+    def _run(self, journal: Journal, game: Game | None) -> None:
+        reason, last_words = "", silence(0)
+        try:
+            self._devices.loaded.wait()
+            with keep.presenting(on_fail="pass"):
+                self._play(journal, game)
+        except Closed:
+            pass
+        except RulesError as error:
+            reason = str(error)
+        except Exception:
+            log.exception("The game stopped")
+            reason = "Something went wrong, and the terminal has the details. The game is saved."
+            # Eyes may be closed, and the table must not be left in silence.
+            last_words = (self._devices.voice or Captions()).render(self.table.rules.lines["trouble"])
+        finally:
+            self._room.listen(None)
+            self._devices.speakers.play(last_words)
+            self._ended(reason)
+
+    def _play(self, journal: Journal, game: Game | None) -> None:
+        voice = self._devices.voice or Captions()
+        names = [player.spoken for player in self.table.players]
+        pool = [word for word in POOL if not any(sound_alike(word, name) for name in names)]
+        while True:
+            with closing(journal):
+                rematch = conduct(Match(self.table, self._room, voice, game=game, journal=journal, pool=pool))
+            if not rematch:
+                return
+            rematch.new_game()  # leavers may have left too few
+            self.table, journal, game = rematch, Journal.start(rematch), None

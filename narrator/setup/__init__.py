@@ -1,0 +1,1 @@
+"""Setting up a table: its guests, its cast and their chances."""

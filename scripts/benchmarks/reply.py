@@ -1,0 +1,112 @@
+"""Times the reply to a spoken ballot, from the last sound of the speech to the first of the answer.
+
+Narrator and the stock way take turns with the same ballots, each on a virtual sound card. The stock way is
+SpeechRecognition's `listen`, faster-whisper base, a fuzzy match and pyttsx3's `say`. Linux only.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from narrator.audio.samples import RATE
+from narrator.cli.options import STAND_INS
+from narrator.commands import NO, REPEAT, START_VOTE, UNDO, YES
+from tests.support.guests import VOICES, voice
+from tests.support.live_evening import live_evening
+from tests.support.room import VirtualRoom
+
+STOCK = """
+import sys, pyttsx3, speech_recognition as sr
+from scripts.benchmarks.baseline import Baseline
+baseline, engine = Baseline({f"I vote for {name}": name for name in sys.argv[1:]}), pyttsx3.init()
+while True:
+    with sr.Microphone() as source:
+        print("listening", flush=True)
+        name = baseline.answer(baseline.recognizer.listen(source))
+    engine.say(f"A vote for {name}." if name else "Once more, please.")
+    engine.runAndWait()
+    print(name, flush=True)
+"""
+
+# Gets ready to listen; and, once the answer has begun, tells who was heard.
+Way = tuple[VirtualRoom, Callable[[], object], Callable[[], str | None]]
+
+
+@contextmanager
+def ours(players: int) -> Iterator[Way]:
+    with live_evening("opening=day", "timings.patience=60", players=players) as game:
+        game.until(lambda scene: YES in scene.keyed, timeout=300)
+        game.key(YES)
+        game.key(START_VOTE)
+
+        def taken() -> str | None:
+            game.until(lambda scene: not scene.listening)
+            ballots = game.scene.public.ballots
+            time.sleep(1)
+            # Back to the first ballot, out of any "Did you say ...?".
+            game.key(UNDO if ballots else REPEAT if UNDO in game.scene.keyed else NO)
+            return ballots[0][1] if ballots else None
+
+        yield game.room, lambda: game.until(lambda scene: scene.listening), taken
+
+
+@contextmanager
+def stock(names: list[str]) -> Iterator[Way]:
+    with VirtualRoom() as room:
+        command, folder = [sys.executable, "-c", STOCK, *names], Path(__file__).parent
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, cwd=folder, env=room.env, text=True, **pipes) as process:
+            try:
+                yield room, process.stdout.readline, lambda: process.stdout.readline().strip()
+            finally:
+                process.kill()
+
+
+def trial(way: Way, name: str, speaker: str) -> tuple[float, bool]:
+    room, ready, taken = way
+    ballot = voice(speaker).render(f"I vote for {name}.")
+    ready()
+    with room.recording("microphone") as said, room.recording() as answered:
+        time.sleep(0.5)
+        room.say(ballot, RATE)
+        ended = said.sounds()[-1]
+        heard = taken()
+        answered.run_on(1.5)
+        sounds = answered.sounds()
+    return sounds[sounds > ended][0] - ended, heard == name
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=10)
+    parser.add_argument("--ballots", type=int, default=30)
+    args = parser.parse_args()
+    names, chance = STAND_INS.split()[: args.players], Random(0)
+    with ExitStack() as stack:
+        os.environ["NARRATOR_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+        ways = {
+            "stock": stack.enter_context(stock(names)),
+            "narrator": stack.enter_context(ours(args.players)),
+        }
+        results: dict[str, list[tuple[float, bool]]] = {label: [] for label in ways}
+        for _ in range(args.ballots):
+            ballot = chance.choice(names[1:]), chance.choice(VOICES)
+            for label, way in ways.items():
+                results[label].append(trial(way, *ballot))
+    print(f"{args.ballots} ballots among {args.players} players\n{'':10}{'median':>9}{'95th':>9}{'right':>7}")
+    for label, rows in results.items():
+        median, high = np.percentile([seconds for seconds, _ in rows], [50, 95]) * 1000
+        print(f"{label:10}{median:6.0f} ms{high:6.0f} ms{sum(right for _, right in rows):7}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""The subcommands, run as a host runs them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from narrator.audio.samples import RATE, read_wav
+from narrator.audio.voice import load_voice
+from narrator.cli import main
+from narrator.cli.options import stand_ins
+from narrator.engine.rules import Mode
+from narrator.presets import PRESETS, load_rules
+from narrator.script import day
+from narrator.script.night import NightScript
+from narrator.script.speech import Speech
+from tests.support.browser import NO_DEVICES
+
+FINISHED = Path(__file__).parents[1] / "fixtures" / "format-1.jsonl"
+
+
+def demo(capsys, *arguments):
+    assert main(["demo", "--json", *map(str, arguments)]) == 0
+    return json.loads(capsys.readouterr().out.splitlines()[-1])
+
+
+@pytest.mark.parametrize("players", [5, 10, 20, 40])
+@pytest.mark.parametrize("mode", Mode)
+@pytest.mark.parametrize("rules", PRESETS[:2])
+def test_the_demo_ends_lawfully(capsys, rules, mode, players):
+    result = demo(
+        capsys, "--silent", "--rules", rules, "--night", mode, "--players", players, "--seed", players
+    )
+    cast, out = result["cast"], result["out"]
+    assert list(cast) == [player.name for player in stand_ins(load_rules(), players)]
+    assert sorted(cast.values()) == sorted(load_rules(rules).cast(players).cards)
+    assert len(set(out)) == len(out) <= 2 * result["nights"]
+
+    def winner(gone):
+        left = [role for name, role in cast.items() if name not in gone]
+        if "killer" not in left:
+            return "town"
+        return "killers" if len(left) <= 2 or set(left) == {"killer"} else None
+
+    assert [winner(out[:count]) for count in range(len(out) + 1)] == [None] * len(out) + [result["winner"]]
+
+
+def test_a_seed_fixes_the_demo(capsys):
+    first, again, other = (demo(capsys, "--silent", "--seed", seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_the_script_is_in_the_demo_unchanged_once_for_each_night(capsys, tmp_path, mode):
+    table = ["--players", "7", "--night", mode]
+    assert main(["script", *table, "--record", str(tmp_path / "night.wav")]) == 0
+    assert "0:00.0  Night falls on the town." in capsys.readouterr().out
+
+    def loses_a_role_early(seed):
+        result = demo(capsys, "--silent", *table, "--seed", seed)
+        return result["nights"] > 1 and result["cast"][result["out"][0]] in ("medic", "police")
+
+    seed = next(filter(loses_a_role_early, range(99)))
+    result = demo(capsys, *table, "--seed", seed, "--record", tmp_path / "game.wav")
+    night, game = read_wav(tmp_path / "night.wav"), read_wav(tmp_path / "game.wav")
+    assert len(night) > 25 * RATE and night.std() > 500
+    assert game.tobytes().count(night.tobytes()) == result["nights"] > 1
+
+
+def test_nights_and_the_briefing_are_brisk():
+    rules = load_rules()
+    names = [player.name for player in stand_ins(rules, 10)]
+    speech = Speech(rules, rules.cast(10), {}, load_voice())
+    assert NightScript(speech).seconds(Mode.HANDS_FREE, names) <= 150
+    assert NightScript(speech).seconds(Mode.MODERATOR, names) <= 75
+    assert sum(beat.seconds + 0.3 for beat in day.briefing(speech, Mode.HANDS_FREE, can_hear=True)) < 57
+
+
+def test_with_no_sound_device_the_demo_says_so_and_shows_captions():
+    command = [sys.executable, "-m", "narrator", "demo", "--players", "5"]
+    done = subprocess.run(
+        command, env={**os.environ, **NO_DEVICES}, capture_output=True, text=True, check=True
+    )
+    assert "No sound device" in done.stderr and "Night falls" in done.stdout
+
+
+def test_the_demo_takes_a_roster(capsys, tmp_path):
+    names = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "李明"]
+    (tmp_path / "guests.txt").write_text("\n".join(names), encoding="utf-8")
+    assert main(["demo", "--silent", "--roster", str(tmp_path / "guests.txt")]) == 0
+    printed = capsys.readouterr().out
+    assert all(f"{name}, look." in printed for name in names)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("demo --silent --players 4", "5 to 40 players, not 4"),
+        ("demo --silent --players 99999999999", "5 to 40 players"),
+        ("demo --silent --rules maffia", "Did you mean mafia?"),
+        ("demo --silent --rule parity=true", "Did you mean parity_win?"),
+        ("demo --silent --players 6 --rule killers=3 --rule parity_win=true", "already won"),
+        ("demo --silent --roster missing.txt", "missing.txt"),
+        ("script --record missing/night.wav", "Can't write"),
+        ("play --rule tie=coin", "tie"),
+        ("play --console", "needs a terminal"),
+        ("replay", "no finished game"),
+        (f"replay {__file__}", "not a saved game"),
+    ],
+)
+def test_bad_input_gets_a_message_that_names_the_cause(capsys, arguments, cause):
+    assert main(arguments.split()) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_replay_tells_everything_and_saves_one_file(capsys, tmp_path):
+    assert main(["replay", str(FINISHED), "--html", str(tmp_path / "recap.html")]) == 0
+    printed, page = capsys.readouterr().out, (tmp_path / "recap.html").read_text(encoding="utf-8")
+    for told in ("The Mafia attacked David.", "The Doctor guarded Ben.", "The Detective checked Emma: yes."):
+        assert told in printed
+    assert "Niamh → Ben" in printed and "Ben was put out by lot." in printed and "Felix went home." in printed
+    assert "put out by lot" in page and "<style>" in page
+    assert not any(outside in page for outside in ("src=", "href=", "url("))
+
+
+def test_replay_refuses_an_unfinished_game(capsys, tmp_path):
+    (tmp_path / "game.jsonl").write_text("".join(FINISHED.read_text().splitlines(keepends=True)[:9]))
+    assert main(["replay", str(tmp_path / "game.jsonl")]) == 2
+    assert "Mafia" not in "".join(capsys.readouterr())

@@ -1,0 +1,44 @@
+"""A real evening in the virtual room, with the test standing in for the screen."""
+
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from narrator.devices.laptop import Devices
+from narrator.rooms.evening import Evening
+from narrator.storage.settings import Settings
+from tests.support.rehearsal import Frame, table_of
+from tests.support.room import VirtualRoom, wait_until
+
+BRISK = str(Path(__file__).parents[1] / "fixtures" / "brisk.toml")
+
+
+class Watcher:
+    def __init__(self, room, devices, table):
+        self.room, self.devices, self.frames, self.ended = room, devices, [], []
+        self.evening = Evening(devices, table, self._show, self.ended.append)
+
+    @property
+    def scene(self):
+        return self.frames[-1].scene
+
+    def until(self, condition, timeout=60):
+        """Returns the seconds that it took for a scene to fit."""
+        return wait_until(lambda: self.frames and condition(self.scene), timeout)
+
+    def key(self, command):
+        self.until(lambda scene: command in scene.keyed)
+        prompt = self.scene.prompt
+        self.evening.enter(command, prompt)
+        self.until(lambda scene: scene.prompt != prompt)
+
+    def _show(self, scene, look):
+        self.frames.append(Frame(time.monotonic(), scene, look))
+
+
+@contextmanager
+def live_evening(*house_rules, mode="moderator", echo_ms=None, players=5):
+    with VirtualRoom(echo_ms=echo_ms) as room, room.as_default(), closing(Devices(Settings())) as devices:
+        watcher = Watcher(room, devices, table_of(players, BRISK, mode, house_rules))
+        with closing(watcher.evening):
+            yield watcher

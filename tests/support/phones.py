@@ -1,0 +1,247 @@
+"""Phones and a laptop as socket clients, and the real servers and conductor on a clock that tests hold."""
+
+import asyncio
+import functools
+import html
+import json
+import re
+import threading
+import time
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from types import SimpleNamespace
+from unittest import mock
+
+import aiohttp
+from yarl import URL
+
+from narrator.script.track import Cue, Track
+from narrator.setup.draft import Draft
+from narrator.storage import journal
+from narrator.storage.settings import Settings
+from narrator.web.host import Host
+from narrator.web.network import LOOPBACK
+from narrator.web.phone_server import COOKIE
+from narrator.web.server import serve
+from tests.support.rehearsal import Hum
+
+NAMES = ("Alice", "Ben", "Carla", "David", "Emma", "Felix", "Grace", "Henry")
+
+
+def in_loop(test):
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(test(*arguments, **fixtures))
+
+    return run
+
+
+async def until(condition, timeout=15):
+    async with asyncio.timeout(timeout):
+        while not (result := condition()):
+            await asyncio.sleep(0.005)
+    return result
+
+
+def browser(source=LOOPBACK):
+    """`source` is the loopback address that the server will see it come from."""
+    connector = aiohttp.TCPConnector(limit=0, local_addr=(source, 0))
+    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+
+
+class Page:
+    """Does what page.js does, and keeps every message."""
+
+    def __init__(self, session, url, token=""):
+        self.session, self.url, self.token = session, URL(url), token
+        self.messages, self.html = [], ""
+        self.on_message = lambda: None
+
+    async def load(self):
+        async with self.session.get(self.url) as response:
+            response.raise_for_status()
+            self.token = response.cookies[COOKIE].value
+        return await self.connect()
+
+    async def dial(self):
+        headers = {"Cookie": f"{COOKIE}={self.token}"} if self.token else {}
+        origin = str(self.url.origin())
+        self.socket = await self.session.ws_connect(self.url / "socket", origin=origin, headers=headers)
+        return self
+
+    async def connect(self):
+        await self.dial()
+        self.html = ""
+        self._reader = asyncio.create_task(self._read(self.socket))
+        await until(lambda: self.html)
+        return self
+
+    async def _read(self, socket):
+        async for frame in socket:
+            if frame.type is aiohttp.WSMsgType.TEXT:
+                self.messages.append(frame.data)
+                self.html = "".join(json.loads(frame.data).values())
+                self.on_message()
+
+    @property
+    def closed(self):
+        return self._reader.done()
+
+    @property
+    def text(self):
+        return " ".join(html.unescape(re.sub("<[^>]*>", "", self.html)).split())
+
+    @property
+    def view(self):
+        return self.find('data-view="(.*?)"')
+
+    @property
+    def prompt(self):
+        return int(self.find(r'data-prompt="(\d+)"') or 0)
+
+    @property
+    def picked(self):
+        return self.find('aria-pressed="true" data-action="tap" value="(.*?)"')
+
+    def find(self, pattern):
+        return html.unescape(found[1]) if (found := re.search(pattern, self.html)) else None
+
+    def offers(self, action, value=""):
+        return f'data-action="{action}" value="{value}"' in html.unescape(self.html)
+
+    async def send(self, action, value="", **fields):
+        await self.socket.send_json({"action": action, "value": value, "prompt": self.prompt, **fields})
+
+    async def ask(self, action, value="", **fields):
+        """Sends, and waits for the next message."""
+        count = len(self.messages)
+        await self.send(action, value, **fields)
+        await until(lambda: len(self.messages) > count)
+
+    async def settle(self):
+        """When this returns, the server has read all that was sent before."""
+        await self.ask("again")
+
+    async def sees(self, text):
+        await until(lambda: text in self.text)
+
+    async def press(self, action, value=""):
+        """Clicks a button of the game once it is there, and again if the question changed meanwhile."""
+        await until(lambda: self.offers(action, value))
+        prompt = self.prompt
+        await self.send(action, value)
+        await until(lambda: self.prompt != prompt)
+
+    async def join(self, name):
+        await self.load()
+        await self.send("claim", name)
+        await until(lambda: self.view == "seated")
+        return self
+
+
+class HeldClock:
+    """Speech takes no time, a wait for an answer takes real time, and a night goes as far as it is let."""
+
+    audible = True
+
+    def __init__(self):
+        self.track, self.allowed, self.waiting_for, self.said = Track([]), 0.0, None, []
+
+    def play(self, track):
+        self.track, self.allowed, self.waiting_for, self._began = track, 0.0, None, time.monotonic()
+        self.said += [beat.caption for beat in track.beats if beat.caption]
+
+    def patience(self, until):
+        limit = self.allowed if self.track.night else self.track.seconds + time.monotonic() - self._began
+        self.waiting_for = until if until > limit else None
+        return 0.005 if self.waiting_for else 0
+
+    @property
+    def beat(self):
+        """The beat of the night at which the clock is held."""
+        track, end = self.track, self.waiting_for
+        if track.night and end and end > self.allowed:
+            return track.beats[track.starts.index(end) - 1]
+        return None
+
+
+class Party:
+    def __init__(self, session, clock, host, laptop):
+        self.session, self.clock, self.host, self.laptop = session, clock, host, laptop
+        self.phones = {}
+
+    @property
+    def url(self):
+        return self.laptop.find('class="address">(.*?)<')
+
+    @property
+    def game(self):
+        return journal.read(journal.saved_games()[0]).game
+
+    def holding(self, role):
+        return [self.phones[name] for name in self.game.holders(role)]
+
+    def name_of(self, phone):
+        return next(name for name, own in self.phones.items() if own is phone)
+
+    def new_phone(self, token=""):
+        return Page(self.session, self.address, token)
+
+    async def seat(self, names):
+        self.address = await until(lambda: self.url)
+        for name in names:
+            self.phones[name] = await self.new_phone().join(name)
+
+    async def deal(self, names=NAMES):
+        await self.seat(names)
+        await self.laptop.send("start")
+        await until(lambda: self.laptop.offers("yes"))
+
+    async def nightfall(self, names=NAMES):
+        await self.deal(names)
+        await self.laptop.press("yes")
+        await self.held()
+
+    async def held(self):
+        """Waits for the night to stand still, with every phone that is connected up to date."""
+        beat = await until(lambda: self.clock.beat)
+        await asyncio.gather(*(phone.settle() for phone in self.phones.values() if not phone.closed))
+        return beat
+
+    async def run_to(self, role, cue=Cue.TAP, *, step=0):
+        track = self.clock.track
+        at = next(at for at, beat in enumerate(track.beats) if (beat.role, beat.cue) == (role, cue))
+        self.clock.allowed = track.starts[at + step]
+        await self.held()
+
+    async def dawn(self):
+        self.clock.allowed = self.clock.track.seconds
+        await until(lambda: self.laptop.offers("start the vote") or self.laptop.view == "end")
+
+
+@asynccontextmanager
+async def party(*, hurried=True, **draft):
+    """`narrator play --night phones` in this process, with no sound card."""
+    loaded, clock = threading.Event(), HeldClock()
+    loaded.set()
+    devices = SimpleNamespace(
+        settings=Settings(), voice=Hum(), listener=None, loaded=loaded, can_hear=False, notices=[]
+    )
+    devices.speakers, devices.faults = mock.Mock(), []
+    host = Host(devices, Draft(**{"mode": "phones", "briefing": False, **draft}), LOOPBACK)
+    ready = asyncio.get_running_loop().create_future()
+    async with AsyncExitStack() as stack:
+        stack.enter_context(mock.patch("narrator.rooms.live.Aloud", lambda speakers: clock))
+        stack.enter_context(mock.patch("narrator.rooms.evening.keep"))
+        # A held clock runs a game faster than the limits allow for.
+        for limit in ("phones.MOST_PER_SECOND", "phone_server.MOST_NEW_PER_SECOND") if hurried else ():
+            stack.enter_context(mock.patch(f"narrator.web.{limit}", 10_000))
+        session = await stack.enter_async_context(browser())
+        serving = asyncio.create_task(serve(host, 0, ready.set_result))
+        try:
+            table = Party(session, clock, host, await Page(session, await ready).connect())
+            table.speakers = devices.speakers
+            yield table
+        finally:
+            serving.cancel()
+            with suppress(asyncio.CancelledError):
+                await serving

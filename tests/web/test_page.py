@@ -1,0 +1,207 @@
+"""The real program and its page, with no sound devices."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from narrator.setup.draft import Draft
+from narrator.setup.roster import RosterError
+from narrator.storage import journal
+from narrator.table import Player
+from tests.support.browser import LAPTOP, NO_DEVICES, chromium, narrator_play
+
+BRISK = Path(__file__).parents[1] / "fixtures" / "brisk.toml"
+NAMES = ["Alice", "Ben", "Carla", "David", "Emma"]
+expect.set_options(timeout=60_000)
+pytestmark = pytest.mark.live
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def open_page(browser, url):
+    page = browser.new_page(viewport=LAPTOP)
+    page.set_default_timeout(60_000)
+    page.goto(url)
+    page.wait_for_selector("[data-view]")
+    return page
+
+
+def press_at(page, heading, key):
+    """Presses `key` once it is on offer under `heading`, and waits for the next question."""
+    screen = page.locator(".screen", has=page.locator("h1", has_text=heading)).filter(
+        has=page.locator(f'[data-key="{key}"]')
+    )
+    prompt = screen.get_attribute("data-prompt")
+    page.keyboard.press(key)
+    expect(page.locator("[data-prompt]")).not_to_have_attribute("data-prompt", prompt)
+
+
+def start_by_keyboard(page):
+    """As far as the first secret."""
+    expect(page.get_by_label("Who is playing?")).to_be_focused()
+    page.keyboard.type("\n".join(NAMES))
+    page.keyboard.press("Control+Enter")
+    press_at(page, "Assassin", "Enter")
+    press_at(page, "No sound", "Space")
+
+
+def test_a_whole_game_by_keyboard_alone(browser):
+    with narrator_play("--rules", BRISK, "--night", "moderator") as narrator:
+        page = open_page(browser, narrator.url)
+        start_by_keyboard(page)
+        press_at(page, "The deal", "y")
+        roles = journal.unfinished().game.roles
+        killer, medic, victim = (
+            next(name for name in NAMES if roles[name] == role) for role in ("killer", "medic", "town")
+        )
+        key = {name: str(seat) for seat, name in enumerate(NAMES, 1)}
+        page.locator("#secret .title", has_text="Assassin").wait_for()
+        page.keyboard.press(key[victim])
+        press_at(page, "Discussion", "Enter")
+        for voter in (name for name in NAMES if name != victim):
+            press_at(page, "The vote", key[medic if voter == killer else killer])
+        press_at(page, "The tally", "y")
+        expect(page.locator("h1")).to_have_text("Victory to the Townspeople")
+        expect(page.locator(".timeline")).to_contain_text(f"{victim} died.")
+        with page.expect_download() as download:
+            page.get_by_text("Save the recap").press("Enter")
+        assert "was put out" in Path(download.value.path()).read_text(encoding="utf-8")
+        page.keyboard.press("Tab")
+        page.get_by_role("button", name="Rematch").press("Enter")
+        expect(page.locator("h1")).not_to_contain_text("Victory")
+        scores = {name: int(name != killer) for name in NAMES}
+        assert journal.unfinished().table.scores == scores
+
+        # The score also outlasts a visit to the set-up.
+        page.wait_for_selector('[data-key="Escape"]')
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Set up a new game").press("Enter")
+        page.get_by_role("button", name="Start the game").press("Enter")
+        page.wait_for_selector(".screen")
+        assert len(journal.saved_games()) == 3 and journal.unfinished().table.scores == scores
+
+
+def test_a_closed_tab_pauses_and_a_killed_game_is_offered_back(browser):
+    with narrator_play("--rules", BRISK, "--rule", "timings.deal=60") as narrator:
+        page = open_page(browser, narrator.url)
+        start_by_keyboard(page)
+        role = page.locator("#secret .card").inner_text()
+        page.close()
+        command = [sys.executable, "-m", "narrator", "--no-browser"]
+        again = subprocess.check_output(command, env={**os.environ, **NO_DEVICES}, text=True)
+        assert "already running" in again and narrator.url in again
+        browser.new_page().wait_for_timeout(4000)  # longer than a reload
+        page = open_page(browser, narrator.url)
+        expect(page.locator("h1")).to_have_text("Paused")
+        expect(page.locator("#secret")).to_be_empty()
+        narrator.kill()
+        expect(page.locator("#lost")).to_be_visible()
+    with narrator_play() as narrator:
+        page = open_page(browser, narrator.url)
+        expect(page.locator("h1")).to_have_text("Carry on with your game?")
+        assert Axe().run(page).response["violations"] == []
+        page.keyboard.press("Enter")
+        press_at(page, "No sound", "Space")
+        expect(page.locator("#secret .card")).to_have_text(role)
+
+
+def test_set_up(browser):
+    with narrator_play() as narrator:
+        page = open_page(browser, narrator.url)
+        guests, start = (
+            page.get_by_label("Who is playing?"),
+            page.get_by_role("button", name="Start the game"),
+        )
+        guests.fill("Guests:\n1. Bob\n2. Rob\n3. Niamh\n4. bob")
+        expect(page.locator(".warning")).to_contain_text("bob")
+        guests.fill("Bob, Rob, Niamh, <b>Al</b>")
+        start.click()
+        expect(page.get_by_role("alert")).to_contain_text("5 to 40 players, not 4")
+        guests.fill("Bob, Rob, Niamh, <b>Al</b>, Priya, Wei")
+        expect(page.locator(".seats li")).to_have_count(6)
+        expect(page.locator(".warning")).to_contain_text("Bob and Rob sound alike")
+        page.get_by_label("Say Rob as").fill("Roberto")
+        page.get_by_label("Move Wei up").click()
+        expect(guests).to_have_value("Bob\nRob = Roberto\nNiamh\n<b>Al</b>\nWei\nPriya\n")
+        expect(page.locator(".warning")).to_have_count(0)
+
+        page.get_by_label("Mafia", exact=True).check()
+        expect(page.locator("main")).to_contain_text("2 Mafia, 1 Doctor, 1 Detective, 2 Citizens")
+        page.get_by_role("button", name="Fairer").click()
+        expect(page.locator("main")).to_contain_text("1 Mafia, 1 Doctor, 1 Detective, 3 Citizens.")
+        page.get_by_text("House rules").click()
+        page.get_by_label("Reveal roles on death").check()
+        page.get_by_label("Discussion").fill("0")
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("alert")).to_contain_text("timings.discussion can't be 0")
+        expect(page.get_by_label("Discussion")).to_have_value("180")
+        page.get_by_text("Sound check").click()
+        page.get_by_role("button", name="Test the speakers").click()
+        expect(page.locator("details .warning")).to_have_count(2)
+        expect(page.get_by_role("button", name="Test the speakers")).to_be_visible()
+        assert Axe().run(page).response["violations"] == []
+        start.click()
+        expect(page.locator("h1")).to_have_text("Mafia")
+    table = journal.unfinished().table
+    assert table.players[1] == Player("Rob", "Roberto") and table.rules.reveal_on_death
+    assert Draft.last().table() == table
+
+
+@pytest.mark.parametrize("name", ["Smith, Ann", 'The "Boss"', "1. Al", "- x", "A; B", "O'Neil", "50 Cent"])
+@pytest.mark.parametrize("seat", [0, 2])
+def test_reordering_seats_never_changes_a_name(name, seat):
+    players = [*map(Player, NAMES[:4]), Player("Niamh", "Neev")]
+    players.insert(seat, Player(name))
+    assert Draft().seating(players).players() == players
+
+
+def test_a_name_that_would_not_read_back_is_refused():
+    with pytest.raises(RosterError, match="heading"):
+        Draft().seating([Player("Guests"), *map(Player, NAMES)])
+
+
+def test_other_pages_can_neither_read_it_nor_drive_it():
+    async def knock(url):
+        own = urlsplit(url)
+        origin = f"http://{own.netloc}"
+        async with aiohttp.ClientSession() as session:
+
+            async def status(address, **headers):
+                async with session.get(address, headers=headers) as response:
+                    return response.status
+
+            async def connects(address, **options):
+                try:
+                    async with session.ws_connect(address, **options) as socket:
+                        return "Who is playing" in await socket.receive_str()
+                except aiohttp.WSServerHandshakeError:
+                    return False
+
+            assert await status(url) == 200 and await connects(f"{url}socket", origin=origin)
+            assert await status(f"{origin}/") == await status(f"{origin}/{'x' * 22}/") == 403
+            assert await status(url, Host=f"rebound.example:{own.port}") == 403
+            assert await status(url, Origin="http://other.example") == 403
+            assert await status(f"{url}recap.html") == 404
+            assert not await connects(f"{url}socket", origin="http://other.example")
+            assert not await connects(f"{url}socket", origin="http://127.0.0.1:1")
+            assert not await connects(f"{url}socket")
+            assert not await connects(f"{origin}/socket", origin=origin)
+            async with session.get(url) as response:
+                assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+
+    with narrator_play() as narrator, ThreadPoolExecutor(1) as thread:
+        assert urlsplit(narrator.url).hostname == "127.0.0.1"
+        thread.submit(asyncio.run, knock(narrator.url)).result()  # Playwright has this thread's loop
