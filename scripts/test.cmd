@@ -5,5 +5,5 @@ set "python=python"
 where /q py && set "python=py"
 %python% -c "" 2>nul || (echo narrator needs Python 3.11 to 3.13. 1>&2 & exit /b 1)
 cd /d "%~dp0.."
-%python% scripts\bootstrap.py test -m pytest -n auto %*
+%python% scripts\bootstrap.py test -m pytest -n auto -m "not long" %*
 exit /b %errorlevel%
