@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from narrator.engine.game import new_game
 from narrator.engine.rules import Mode, Rules
 from narrator.engine.state import Game
+from narrator.language.names import as_said
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     say: str = ""
+    # Which of the evening's guests this is, whatever they are called later.
+    guest: str = field(default="", compare=False)
 
     @property
     def spoken(self) -> str:
         """The spelling that the voice reads and the recogniser listens for."""
-        return self.say or self.name
+        return as_said(self.say or self.name)
 
 
 @dataclass(frozen=True)
