@@ -3,17 +3,18 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
-import numpy as np
+import miniaudio
+from speech_recognition import AudioSource, Microphone
 
 from narrator.audio.samples import Samples
+from narrator.devices.messages import Kind
+from narrator.devices.sources import MiniaudioMicrophone
 
 BLOCK_MS = 20
 
-Kind = Literal["speakers", "microphone"]
 Fill = Callable[[int], Samples]  # gives that many samples
-Take = Callable[[Samples], None]
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,13 @@ class Output:
     run: Callable[[Fill], None]  # never returns
 
 
-@dataclass(frozen=True)
-class Input:
-    rate: int
-    run: Callable[[Take], None]  # never returns
-
-
 class Backend(Protocol):
     def devices(self, kind: Kind) -> dict[str, Any]:
         """The backend's own handles, by name."""
 
     def open_output(self, device: str | None) -> Output: ...
 
-    def open_input(self, device: str | None) -> Input: ...
+    def open_input(self, device: str | None) -> AudioSource: ...
 
 
 class PyAudio:
@@ -70,20 +65,10 @@ class PyAudio:
 
         return Output(rate, stream.get_output_latency() + BLOCK_MS / 1000, run)  # a block waits in `write`
 
-    def open_input(self, device: str | None) -> Input:
-        import speech_recognition
-
+    def open_input(self, device: str | None) -> AudioSource:
         info = self.devices("microphone")[device] if device else self._audio.get_default_input_device_info()
         rate = int(info["defaultSampleRate"])
-        microphone = speech_recognition.Microphone(info["index"], rate, rate * BLOCK_MS // 1000).__enter__()
-        if microphone.stream is None:  # __enter__ hides the error
-            raise OSError("the device would not open")
-
-        def run(take: Take) -> None:
-            while True:
-                take(np.frombuffer(microphone.stream.read(microphone.CHUNK), np.int16))
-
-        return Input(rate, run)
+        return Microphone(info["index"], rate, rate * BLOCK_MS // 1000)
 
 
 class Miniaudio:
@@ -91,35 +76,25 @@ class Miniaudio:
     OUTPUT_PERIOD_MS = 80
 
     def __init__(self) -> None:
-        import miniaudio
-
-        self._miniaudio = miniaudio
         # The null backend always opens, and plays to nowhere.
         self._backends = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 
     def devices(self, kind: Kind) -> dict[str, Any]:
-        devices = self._miniaudio.Devices(self._backends)
+        devices = miniaudio.Devices(self._backends)
         found = devices.get_playbacks() if kind == "speakers" else devices.get_captures()
         return {info["name"]: info["id"] for info in found}
 
     def open_output(self, device: str | None) -> Output:
-        stream, rate = self._open(
-            self._miniaudio.PlaybackDevice, "speakers", device, self.OUTPUT_PERIOD_MS, 2
-        )
+        stream, rate = self._open(miniaudio.PlaybackDevice, "speakers", device, self.OUTPUT_PERIOD_MS, 2)
         queued = 1 if stream.backend == "PulseAudio" else 2
 
         def run(fill: Fill) -> None:
-            _serve(stream, lambda count: fill(count).tobytes())
+            _serve(stream, fill)
 
         return Output(rate, queued * self.OUTPUT_PERIOD_MS / 1000, run)
 
-    def open_input(self, device: str | None) -> Input:
-        stream, rate = self._open(self._miniaudio.CaptureDevice, "microphone", device, BLOCK_MS, 16)
-
-        def run(take: Take) -> None:
-            _serve(stream, lambda block: take(np.frombuffer(block, np.int16)))
-
-        return Input(rate, run)
+    def open_input(self, device: str | None) -> AudioSource:
+        return MiniaudioMicrophone(*self._open(miniaudio.CaptureDevice, "microphone", device, BLOCK_MS, 16))
 
     def _open(
         self, stream_type: Any, kind: Kind, device: str | None, period_ms: int, periods: int
@@ -142,15 +117,15 @@ class Miniaudio:
         return stream, stream._device.sampleRate  # the wrapper has no public way to the rate it got
 
 
-def _serve(stream: Any, callback: Callable[[Any], Any]) -> None:
+def _serve(stream: Any, fill: Fill) -> None:
     """Runs a miniaudio stream, which wants its callback as a started generator."""
     errors: SimpleQueue[Exception] = SimpleQueue()  # on miniaudio's thread, they would only be printed
 
-    def exchange() -> Generator[Any, Any, None]:
-        request = yield None
+    def exchange() -> Generator[bytes, int, None]:
+        count = yield b""
         try:
             while True:
-                request = yield callback(request)
+                count = yield fill(count).tobytes()
         except Exception as error:
             errors.put(error)
 
@@ -160,12 +135,10 @@ def _serve(stream: Any, callback: Callable[[Any], Any]) -> None:
     raise errors.get()
 
 
-BACKENDS: dict[str, Callable[[], Backend]] = {"pyaudio": PyAudio, "miniaudio": Miniaudio}
-
-
 def open_backend(name: str | None) -> Backend:
+    """PyAudio wherever it is installed, unless `name` asks for one of the two."""
     if name:
-        return BACKENDS[name]()
+        return PyAudio() if name == "pyaudio" else Miniaudio()
     try:
         return PyAudio()
     except ImportError:

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from narrator.audio.samples import Signal, effect, envelope
 from narrator.audio.voice import VOICES, Voice, load_voice
 from narrator.devices import echo
-from narrator.devices.backends import Kind
 from narrator.devices.device import Device, device_names
-from narrator.devices.messages import MICROPHONE_BLOCK
+from narrator.devices.messages import BLOCK, Kind
 from narrator.devices.microphone import Microphone
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
@@ -133,7 +132,7 @@ def judge_level(heard: Signal) -> Finding:
     """Of a recording in which somebody was asked to speak."""
     if np.mean(np.abs(heard) > 0.99) > CLIPPED_SHARE:
         return Finding("microphone", "The microphone is overloaded.", "Turn its input level down.")
-    levels = 20 * np.log10(envelope(heard - heard.mean(), MICROPHONE_BLOCK).clip(min=1e-5))
+    levels = 20 * np.log10(envelope(heard - heard.mean(), BLOCK).clip(min=1e-5))
     room, voice = np.percentile(levels, [10, 95])
     measured = f"{voice:.0f} dBFS at its loudest, over a room at {room:.0f} dBFS"
     if voice < FAINTEST_DB:

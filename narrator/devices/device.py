@@ -11,10 +11,10 @@ from queue import Empty, SimpleQueue
 from typing import Self
 
 from narrator.devices import messages
-from narrator.devices.backends import BACKENDS, Kind
-from narrator.devices.messages import DeviceList, Failed, ListDevices, Open, Opening
+from narrator.devices.messages import DeviceList, Failed, Kind, ListDevices, Open, Opening
 from narrator.errors import NarratorError
 
+BACKENDS = ("pyaudio", "miniaudio")
 TICK = 0.1
 STALL_SECONDS = 1.2
 OPEN_SECONDS = 2

@@ -5,9 +5,10 @@ import soxr
 from numpy.typing import NDArray
 
 from narrator.audio.samples import RATE, Samples, Signal, silence, to_samples, to_signal
-from narrator.devices.messages import MICROPHONE_BLOCK, MICROPHONE_RATE
+from narrator.devices.messages import BLOCK
 from narrator.devices.microphone import Microphone
 from narrator.devices.speakers import Speakers
+from narrator.hearing.sound import HEARING_RATE
 
 LEAD_IN = 0.3
 LONGEST_DELAY = 1.0
@@ -23,7 +24,7 @@ def probe() -> Samples:
 
 def find_probe(heard: Signal) -> float | None:
     """Seconds into a recording at which the probe starts, if it is there."""
-    wanted = soxr.resample(to_signal(probe()), RATE, MICROPHONE_RATE)
+    wanted = soxr.resample(to_signal(probe()), RATE, HEARING_RATE)
     size = len(heard) + len(wanted)
     spectrum = np.fft.rfft(heard, size)
     first_half = np.arange(len(wanted)) < len(wanted) / 2
@@ -36,8 +37,8 @@ def find_probe(heard: Signal) -> float | None:
         return None
     peak = int(match.argmax())
     # Compared with its surroundings, as a cough in a silent room also stands out from the whole.
-    around = match[max(peak - MICROPHONE_RATE // 5, 0) : peak + MICROPHONE_RATE // 20]
-    return peak / MICROPHONE_RATE if match[peak] > CLEAR_MATCH * around.mean() else None
+    around = match[max(peak - HEARING_RATE // 5, 0) : peak + HEARING_RATE // 20]
+    return peak / HEARING_RATE if match[peak] > CLEAR_MATCH * around.mean() else None
 
 
 def measure_delay(speakers: Speakers, microphone: Microphone) -> float | None:
@@ -56,7 +57,7 @@ def measure_delay(speakers: Speakers, microphone: Microphone) -> float | None:
             return None
     # Where the clip stood as each block came in ties the recording's clock to the speakers'.
     offsets = [
-        position - index * MICROPHONE_BLOCK / MICROPHONE_RATE
+        position - index * BLOCK / HEARING_RATE
         for index, position in enumerate(positions)
         if 0 < position < len(clip) / RATE
     ]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from narrator.audio.voice import Voice, load_voice
 from narrator.devices.microphone import Microphone
+from narrator.devices.sound_path import SoundPath
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
 from narrator.hearing import recogniser
@@ -22,18 +23,25 @@ class Devices:
         self.listener: Listener | None = None
         self.loaded = threading.Event()
         self._missing: list[str] = []
-        self.speakers = Speakers(settings.speakers)
-        self.microphone = Microphone(self._feed, settings.microphone)
+        self.sound = SoundPath(settings, self._feed)
         threading.Thread(target=self._load, name="models", daemon=True).start()
 
     @property
+    def speakers(self) -> Speakers:
+        return self.sound.speakers
+
+    @property
+    def microphone(self) -> Microphone:
+        return self.sound.microphone
+
+    @property
     def can_hear(self) -> bool:
-        return bool(self.listener) and not self.microphone.fault
+        return bool(self.listener) and self.sound.can_hear
 
     @property
     def faults(self) -> list[str]:
         """What is wrong that may yet be put right during a game."""
-        return [*filter(None, (self.speakers.fault, self.microphone.fault))]
+        return self.sound.faults
 
     @property
     def notices(self) -> list[str]:
@@ -43,18 +51,12 @@ class Devices:
     def use(self, settings: Settings) -> None:
         """Switch to the devices and the voice that `settings` names."""
         old, self.settings = self.settings, settings
-        if settings.speakers != old.speakers:
-            self.speakers.close()
-            self.speakers = Speakers(settings.speakers)
-        if settings.microphone != old.microphone:
-            self.microphone.close()
-            self.microphone = Microphone(self._feed, settings.microphone)
+        self.sound.use(settings)
         if settings.voice != old.voice:
             self.voice = load_voice(settings.voice)
 
     def close(self) -> None:
-        self.speakers.close()
-        self.microphone.close()
+        self.sound.close()
         if self.listener:
             self.listener.close()
 

@@ -4,16 +4,14 @@ import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import IO, Literal
 
 from narrator.audio.samples import Samples
-from narrator.devices.backends import Kind
+from narrator.hearing.sound import Sound
 
-MICROPHONE_RATE = 16000
-MICROPHONE_BLOCK = 512
+BLOCK = 512  # samples in which the microphone hands its sound on
+
+Kind = Literal["speakers", "microphone"]
 
 
 @dataclass(frozen=True)
@@ -58,11 +56,14 @@ class Played:
     clip: int
     seconds: float  # heard since the clip began; below 0 while its start is still queued
     block_seconds: float
+    sound: Sound  # the block itself, in the form that the microphone's blocks have
+    when: float  # when its end will be heard, on the monotonic clock, which all processes share
 
 
 @dataclass(frozen=True)
 class Recorded:
-    block: NDArray[np.float32]
+    block: Sound
+    when: float  # when its end was recorded
 
 
 def read(pipe: IO[bytes]) -> Iterator[object]:

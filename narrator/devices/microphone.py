@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrator.devices.device import Device
-from narrator.devices.messages import MICROPHONE_RATE, Recorded
+from narrator.devices.messages import Recorded
+from narrator.hearing.sound import HEARING_RATE
 
 ZEROS_SECONDS = 2
 
@@ -25,7 +26,7 @@ class Microphone(Device):
     @property
     def zeros(self) -> bool:
         """Whether it has lately given pure zeros, as one does that is muted or denied to this program."""
-        return self._zeros >= ZEROS_SECONDS * MICROPHONE_RATE and not self.fault
+        return self._zeros >= ZEROS_SECONDS * HEARING_RATE and not self.fault
 
     @contextmanager
     def overheard(self, listener: OnSound) -> Iterator[None]:

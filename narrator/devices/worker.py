@@ -2,21 +2,20 @@
 
 import os
 import signal
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from queue import SimpleQueue
 
 import numpy as np
 import soxr
+from speech_recognition import AudioSource
 
 from narrator.audio.samples import RATE, Samples, silence, to_samples, to_signal
 from narrator.devices import messages
-from narrator.devices.backends import Input, Output, open_backend
+from narrator.devices.backends import Output, open_backend
 from narrator.devices.messages import (
-    MICROPHONE_BLOCK,
-    MICROPHONE_RATE,
+    BLOCK,
     DeviceList,
     Failed,
     ListDevices,
@@ -26,6 +25,8 @@ from narrator.devices.messages import (
     Played,
     Recorded,
 )
+from narrator.devices.sources import sounds
+from narrator.hearing.sound import HEARING_RATE
 
 PROOF_SECONDS = 0.1  # even a stalled device takes its first blocks, so those prove nothing
 RESAMPLED_AT_ONCE = 2048
@@ -75,32 +76,33 @@ class Clip:
 def play(output: Output, orders: SimpleQueue[Play], report: Report) -> None:
     pace = Pace(output.rate, output.latency + PROOF_SECONDS)
     clip = Clip(Play(0, silence(0)), output.rate)
+    resampler = soxr.ResampleStream(output.rate, HEARING_RATE, 1)
 
     def fill(count: int) -> Samples:
         nonlocal clip
         while not orders.empty():
             clip = Clip(orders.get(), output.rate)
+        heard, seconds = clip.taken / output.rate - output.latency, count / output.rate
+        block = clip.take(count)
         if pace.flows(count):
-            report(Played(clip.number, clip.taken / output.rate - output.latency, count / output.rate))
-        return clip.take(count)
+            sound = resampler.resample_chunk(to_signal(block))
+            when = time.monotonic() + output.latency + seconds - resampler.delay() / HEARING_RATE
+            report(Played(clip.number, heard, seconds, sound, when))
+        return block
 
     output.run(fill)
 
 
-def record(source: Input, report: Report) -> None:
-    pace = Pace(source.rate, PROOF_SECONDS)
-    resampler = soxr.ResampleStream(source.rate, MICROPHONE_RATE, 1)
+def record(source: AudioSource, report: Report) -> None:
+    pace = None
     ready = np.zeros(0, np.float32)
-
-    def take(samples: Samples) -> None:
-        nonlocal ready
-        if pace.flows(len(samples)):
-            ready = np.append(ready, resampler.resample_chunk(to_signal(samples)))
-        while len(ready) >= MICROPHONE_BLOCK:
-            report(Recorded(ready[:MICROPHONE_BLOCK]))
-            ready = ready[MICROPHONE_BLOCK:]
-
-    source.run(take)
+    for sound in sounds(source):
+        pace = pace or Pace(HEARING_RATE, PROOF_SECONDS)
+        if pace.flows(len(sound)):
+            ready = np.append(ready, sound)
+        while len(ready) >= BLOCK:
+            block, ready = ready[:BLOCK], ready[BLOCK:]
+            report(Recorded(block, time.monotonic() - len(ready) / HEARING_RATE))
 
 
 def serve(task: object, orders: SimpleQueue[Play], report: Report) -> None:
@@ -122,7 +124,10 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is narrator's to handle
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # keeps whatever a sound library prints out of the pipe
-    incoming: Iterator[object] = messages.read(sys.stdin.buffer)
+    # On Windows, a DLL that is loading may inspect standard input, and so wait for ever behind a thread that
+    # is reading it. So the orders are read under another number, and standard input is left empty.
+    incoming = messages.read(os.fdopen(os.dup(0), "rb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     orders: SimpleQueue[Play] = SimpleQueue()
     reports: SimpleQueue[object] = SimpleQueue()  # the sound never waits for narrator to read
     threading.Thread(target=messages.write, args=(pipe, iter(reports.get, None))).start()

@@ -20,7 +20,7 @@ import numpy as np
 
 from narrator.audio.samples import RATE, Samples, read_wav
 from narrator.audio.voice import load_voice
-from narrator.devices.backends import BACKENDS
+from narrator.devices.device import BACKENDS
 from narrator.devices.speakers import Speakers
 from tests.support.room import VirtualRoom
 

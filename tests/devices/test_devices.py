@@ -12,8 +12,7 @@ import pytest
 import soxr
 
 from narrator.audio.samples import RATE, silence, to_samples, to_signal
-from narrator.devices.backends import BACKENDS
-from narrator.devices.device import device_names
+from narrator.devices.device import BACKENDS, device_names
 from narrator.devices.microphone import Microphone
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
