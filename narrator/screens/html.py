@@ -1,6 +1,6 @@
 """Renders the templates, with escaping on."""
 
-from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,7 +14,7 @@ from narrator.views import recap
 from narrator.views.scene import MARKS, Panel, Scene
 from narrator.words import picture_name
 
-STATIC = files("narrator.screens") / "static"
+STATIC = Path(__file__).with_name("static")
 
 _templates = Environment(
     loader=PackageLoader("narrator.screens"),
@@ -38,11 +38,12 @@ def render(template: str, **context: object) -> Markup:
 
 def stage(scene: Scene, **context: object) -> Markup:
     """The public page. It is given no secret."""
-    return render("stage", scene=scene, public=scene.public, **{"joining": None, **context})
+    return render("stage", scene=scene, public=scene.public, **{"joining": None, "door": "", **context})
 
 
-def secret(scene: Scene, look: Panel | None) -> Markup:
-    return render("secret", scene=scene, look=look) if look else Markup()
+def secret(scene: Scene, look: Panel | None, until: float | None = None) -> Markup:
+    """The page blanks it at `until`, by the wall clock."""
+    return render("secret", scene=scene, look=look, until=until) if look else Markup()
 
 
 def recap_file(public: Public, scores: dict[str, int]) -> str:

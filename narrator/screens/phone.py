@@ -17,10 +17,10 @@ SPARE = 64
 
 @lru_cache(64)
 def join_message(
-    seats: tuple[str, ...], taken: frozenset[str], setting_up: bool, name: str, asking: str, message: str
+    seats: tuple[str, ...], taken: frozenset[str], setting_up: bool, name: str, asking: str, notice: str
 ) -> str:
     """For a phone with no pad yet: it sits as `name`, is `asking` for a seat, or has yet to choose."""
-    return _message(
+    return message(
         html.render(
             "join",
             seats=seats,
@@ -28,7 +28,7 @@ def join_message(
             setting_up=setting_up,
             name=name,
             asking=asking,
-            message=message,
+            message=notice,
             most=MAX_NAME,
         )
     )
@@ -46,8 +46,8 @@ class Frame:
         if self.scene.view is View.DARK and not (pad.board and pad.board.cells):
             # Sleeping phones, and the police's answer, keep the board's shape and so its light.
             pad = replace(pad, board=replace(pad.board or ASLEEP, cells=self._blank))
-        message = _page(self.scene, pad)
-        return message + " " * (self._size - len(message.encode()))
+        page = _page(self.scene, pad)
+        return page + " " * (self._size - len(page.encode()))
 
 
 def _largest(scene: Scene, blank: tuple[Cell, ...]) -> int:
@@ -66,7 +66,7 @@ def _largest(scene: Scene, blank: tuple[Cell, ...]) -> int:
 
 
 def _page(scene: Scene, pad: PhoneView) -> str:
-    return _message(html.render("phone", scene=scene, pad=pad, board=_board(pad.board) if pad.board else ""))
+    return message(html.render("phone", scene=scene, pad=pad, board=_board(pad.board) if pad.board else ""))
 
 
 @lru_cache(64)
@@ -75,7 +75,7 @@ def _board(look: Panel) -> Markup:
     return html.render("phone_board", look=look)
 
 
-def _message(page: str) -> str:
+def message(page: str) -> str:
     return json.dumps({"stage": page}, ensure_ascii=False)
 
 

@@ -1,5 +1,7 @@
 """Where guests' phones can reach this laptop."""
 
+import re
+import secrets
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,23 +11,49 @@ import ifaddr
 import segno
 
 from narrator.errors import NarratorError
+from narrator.language import text
 
 LOOPBACK = "127.0.0.1"
 # Home routers and hotspots first: 10.x and 172.x are as often a VPN or a container bridge.
 LIKELY = ("192.168.", "172.20.10.", "10.")
+VIRTUALBOX = "192.168.56."
+# Adapters as Windows describes them, then as Linux and macOS name them.
+VIRTUAL = re.compile(
+    r"virtual|vmware|hyper-v|vpn|wireguard|tailscale|zerotier|tunnel"
+    r"|^(vbox|vmnet|vnic|virbr|veth|docker|lx[cd]br|br-|bridge|u?tun|tap|wg|zt|ppp|ipsec)",
+    re.IGNORECASE,
+)
+WIRELESS = re.compile(r"wi-?fi|wireless|wlan|802\.11|^wl|^en0$", re.IGNORECASE)
+# Without i, l and o, which are mistaken for each other and for digits.
+KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 FRESH_SECONDS = 2
+
+
+def new_key() -> str:
+    """The secret part of the phones' address. At the server's limit, trying all keys would take 17 days."""
+    return "".join(secrets.choice(KEY_LETTERS) for _ in range(6))
 
 
 def addresses() -> list[tuple[str, str]]:
     """This laptop's addresses on private networks, each with a label, likeliest first."""
     found = [
-        (ip.ip, f"{ip.ip} ({adapter.nice_name})")
+        (ip.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and (parsed := ip_address(ip.ip)).is_private
         if not (parsed.is_loopback or parsed.is_link_local)
     ]
-    return sorted(found, key=lambda each: [not each[0].startswith(prefix) for prefix in LIKELY])
+    found.sort(key=lambda each: _doubts(*each))
+    return [(address, f"{address} ({name})") for address, name in found]
+
+
+def _doubts(address: str, adapter: str) -> list[bool]:
+    """The signs that phones are not on this network, gravest first."""
+    return [
+        bool(VIRTUAL.search(adapter)) or address.startswith(VIRTUALBOX),
+        not WIRELESS.search(adapter),
+        *(not address.startswith(prefix) for prefix in LIKELY),
+    ]
 
 
 class Networks:
@@ -33,7 +61,7 @@ class Networks:
 
     def __init__(self, chosen: str | None) -> None:
         if chosen and ip_address(chosen).is_unspecified:
-            raise NarratorError(f"Phones can't open {chosen}. Give this laptop's own address, or none.")
+            raise NarratorError(text("screens.no_address", address=chosen))
         self._chosen = chosen
         self.found: list[tuple[str, str]] = []
         self._stale_at = 0.0
@@ -72,9 +100,6 @@ class Joining:
 
     @property
     def advice(self) -> str:
-        if ip_address(self.address).is_loopback:
-            return "No phone can reach this address. Put this laptop on a Wi-Fi network or a hotspot."
-        return (
-            "If the page won't load, this laptop's firewall may be blocking Python, or a guest network "
-            "may be keeping devices apart. A phone's hotspot avoids that, and needs no internet."
+        return text(
+            "screens.joining.no_network" if ip_address(self.address).is_loopback else "screens.joining.advice"
         )

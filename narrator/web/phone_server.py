@@ -1,7 +1,6 @@
 """The phones' server: the only part that listens beyond loopback. It has only the players' page."""
 
 import asyncio
-import logging
 import re
 import secrets
 import socket
@@ -10,24 +9,20 @@ from collections.abc import Callable
 from typing import cast
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 
 from narrator.errors import NarratorError
-from narrator.screens import html
+from narrator.language import text
+from narrator.web.app import Handler, guarded_app, start
 from narrator.web.network import Joining
-from narrator.web.sockets import Handler, Rate, guarded_app
+from narrator.web.sockets import Rate
 
 MOST_CONNECTIONS = 300
 # No one device can fill the server, yet a whole table fits behind one router.
 MOST_PER_ADDRESS = 120
 MOST_NEW_PER_SECOND = 100
-IDLE_SECONDS = 5
 COOKIE, COOKIE_SECONDS = "phone", 24 * 3600
-LOST = "Looking for the laptop… If the nights no longer use phones, put this one away."
-
-# A phone's garbled request is no fault of ours, and must not fill the terminal.
-_log = logging.getLogger(__name__)
-_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
+# Four digits are quick to type, and browsers refuse none of these.
+SHORT_PORTS = range(7001, 10_000)
 
 
 def token_of(request: web.Request) -> str:
@@ -48,7 +43,7 @@ class PhoneServer:
         try:
             listener = _listen(address, port)
         except OSError:
-            raise NarratorError(f"Can't serve phones at {address}. Is that this laptop's address?") from None
+            raise NarratorError(text("screens.bad_address", address=address)) from None
         joining = Joining(address, listener.getsockname()[1], key)
 
         @web.middleware
@@ -62,11 +57,10 @@ class PhoneServer:
                 )
             return response
 
-        app = guarded_app(key, joining.host, html.render("page", device="phone", lost=LOST), self._on_socket)
+        app = guarded_app(key, joining.host, "phone", self._on_socket)
         app.middlewares.insert(0, _one_request)
         app.middlewares.append(greet)
-        runner = web.AppRunner(app, access_log=None, logger=_log, keepalive_timeout=IDLE_SECONDS)
-        await runner.setup()
+        runner = await start(app)
         server = await asyncio.get_running_loop().create_server(lambda: _Gate(self._let_in), sock=listener)
         self._serving, self.joining = (runner, server), joining
         return joining
@@ -124,6 +118,6 @@ def _peer(transport: asyncio.Transport) -> str:
 def _listen(address: str, port: int) -> socket.socket:
     """On the port of before if it is free, since phones remember it."""
     try:
-        return socket.create_server((address, port))
+        return socket.create_server((address, port or secrets.choice(SHORT_PORTS)))
     except OSError:
         return socket.create_server((address, 0))

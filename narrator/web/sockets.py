@@ -1,28 +1,21 @@
-"""What the laptop's server and the phones' server share: a guarded app, and a socket that never lags."""
+"""A two-way line to a page: a stream of server-sent events down, and one POST for each message up.
+
+It is plain HTTP, since Safari can fail to open a WebSocket to an address on the local network.
+"""
 
 import asyncio
-import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
-from narrator.screens import html
-
-Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-
-HEARTBEAT = 4
-HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src ws://{host}; frame-ancestors 'none'; "
-    "base-uri 'none'; form-action 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
+# A page takes three seconds without a pulse to mean that the laptop has gone. It answers every other one.
+PULSE = 1.0
+# A page that has sent nothing for this long is dropped.
+SILENCE = 6.0
 
 
 class Message(BaseModel, frozen=True):
@@ -32,35 +25,6 @@ class Message(BaseModel, frozen=True):
     item: str = ""
     value: str = ""
     prompt: int = 0
-
-
-def guarded_app(token: str, host: str, page: str, on_socket: Handler) -> web.Application:
-    """An app under /token/ that answers only its own page, at its own `host` (address:port)."""
-
-    @web.middleware
-    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        given = request.path.partition("/")[2].partition("/")[0].encode(errors="replace")
-        # A socket must name its origin. The Host check stops DNS rebinding.
-        origin = request.headers.get("Origin", None if request.path.endswith("/socket") else f"http://{host}")
-        ours = (request.host, origin) == (host, f"http://{host}")
-        if not (ours and secrets.compare_digest(given, token.encode())):
-            raise web.HTTPForbidden(
-                text="This is not the address of a game. Use the one that narrator shows."
-            )
-        return await handler(request)
-
-    async def secure(request: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update({name: value.format(host=host) for name, value in HEADERS.items()})
-
-    async def index(request: web.Request) -> web.Response:
-        return web.Response(text=page, content_type="text/html")
-
-    app = web.Application(middlewares=[guard])
-    app.on_response_prepare.append(secure)
-    app.router.add_get(f"/{token}/", index)
-    app.router.add_get(f"/{token}/socket", on_socket)
-    app.router.add_static(f"/{token}/static", str(html.STATIC))
-    return app
 
 
 class Rate:
@@ -79,58 +43,88 @@ class Socket:
     """Holds only the latest message, so a slow page misses frames and delays nobody else."""
 
     def __init__(self, most_bytes: int, rate: Rate | None = None) -> None:
-        # Compression would make a message's size depend on what it says.
-        self._socket = web.WebSocketResponse(
-            max_msg_size=most_bytes, heartbeat=HEARTBEAT, autoping=False, compress=False, timeout=1
-        )
-        self._rate = rate
+        self._most_bytes, self._rate = most_bytes, rate
         self._transport: asyncio.Transport | None = None
+        self._take: Callable[[Message], None] = lambda message: None
         self._latest = ""
-        self._fresh = asyncio.Event()
+        self._fresh, self._alive = asyncio.Event(), asyncio.Event()
 
     def show(self, message: str) -> None:
+        """`message` is JSON, on one line."""
         self._latest = message
         self._fresh.set()
 
     async def serve(self, request: web.Request, take: Callable[[Message], None]) -> web.StreamResponse:
         """Pass each message to `take`, until the page leaves, sends nonsense or passes a limit."""
-        self._transport = request.transport
+        sockets, page = request.app[SOCKETS], request.match_info["page"]
+        if page in sockets:
+            raise web.HTTPConflict
+        sockets[page], self._transport, self._take = self, request.transport, take
+        # It is never compressed, which would make a message's size depend on what it says.
+        stream = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         try:
-            await self._socket.prepare(request)
-        except ConnectionError:
-            return web.Response()
-        sender = asyncio.create_task(self._send())
-        try:
-            with suppress(ValidationError, ConnectionError):
-                await self._receive(take)
+            with suppress(ConnectionError):
+                await stream.prepare(request)
+                await self._keep_up(stream)
         finally:
-            sender.cancel()
+            del sockets[page]
             self.drop()
-        return self._socket
+        return stream
 
     def drop(self) -> None:
         """With no goodbye, for which a page that has stopped reading could keep us waiting."""
         if self._transport:
             self._transport.abort()
 
-    async def _receive(self, take: Callable[[Message], None]) -> None:
-        async for frame in self._socket:
-            if self._rate and not self._rate.allows():
-                return
-            match frame.type:
-                case WSMsgType.TEXT:
-                    message = Message.model_validate_json(frame.data)
-                    if message.action == "again":
-                        self.show(self._latest)
-                    else:
-                        take(message)
-                case WSMsgType.PING:
-                    await self._socket.pong(frame.data)
-                case other if other is not WSMsgType.PONG:
-                    return
+    async def receive(self, request: web.Request) -> web.Response:
+        message = await self._read(request)
+        if not message:
+            self.drop()
+            raise web.HTTPBadRequest
+        self._alive.set()
+        if message.action == "again":
+            self.show(self._latest)
+        elif message.action != "alive":
+            self._take(message)
+        return web.Response(status=204)
 
-    async def _send(self) -> None:
+    async def _read(self, request: web.Request) -> Message | None:
+        if not 0 < (request.content_length or 0) < self._most_bytes:
+            return None
+        if self._rate and not self._rate.allows():
+            return None
+        try:
+            async with asyncio.timeout(SILENCE):
+                body = await request.content.readexactly(request.content_length or 0)
+            return Message.model_validate_json(body)
+        except (ValidationError, EOFError, OSError, web.RequestPayloadError):
+            return None
+
+    async def _keep_up(self, stream: web.StreamResponse) -> None:
+        writers = [asyncio.create_task(write(stream)) for write in (self._send, self._pulse)]
+        try:
+            with suppress(TimeoutError):
+                while True:
+                    async with asyncio.timeout(SILENCE):
+                        await self._alive.wait()
+                    self._alive.clear()
+        finally:
+            for writer in writers:
+                writer.cancel()
+
+    async def _send(self, stream: web.StreamResponse) -> None:
         with suppress(ConnectionError):
             while await self._fresh.wait():
                 self._fresh.clear()
-                await self._socket.send_str(self._latest)
+                await stream.write(f"data: {self._latest}\n\n".encode())
+
+    async def _pulse(self, stream: web.StreamResponse) -> None:
+        """Pulses keep the time of the connection, whatever else is sent, so they tell a listener nothing."""
+        with suppress(ConnectionError):
+            while True:
+                await asyncio.sleep(PULSE)
+                await stream.write(b"event: pulse\ndata: .\n\n")
+
+
+# The open sockets, each under the random name that its page chose for it.
+SOCKETS = web.AppKey("sockets", dict[str, Socket])

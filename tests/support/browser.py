@@ -26,6 +26,14 @@ NO_DEVICES = {
     "PULSE_SERVER": "unix:/nonexistent",
     "ALSA_CONFIG_PATH": os.devnull,
 }
+# The page stays as it is drawn, and what it would send is kept in `sent`.
+NO_NARRATOR = """addEventListener("load", () => {
+  disconnect();
+  document.body.classList.remove("stale");
+  document.getElementById("lost").hidden = true;
+  window.sent = [];
+  window.post = (message) => sent.push(message);
+})"""
 
 
 @contextmanager
@@ -68,15 +76,15 @@ class Easel:
 
     def __init__(self, browser, device="laptop"):
         self.page = browser.new_page(viewport=LAPTOP if device == "laptop" else PHONE)
-        shell = html.render("page", device=device, lost="")
+        shell = html.render("page", device=device)
         self.page.route("**/easel/", lambda route: route.fulfill(body=str(shell), content_type="text/html"))
         for name, folder in (("static", html.STATIC), ("pictures", PICTURES)):
-            self.page.route(f"**/{name}/*", _files(folder))
-        self.page.route_web_socket("**/socket*", lambda socket: None)
+            self.page.route(f"**/{name}/**", _files(name, folder))
+        self.page.add_init_script(NO_NARRATOR)
         self.page.goto("http://127.0.0.1/easel/")
 
     def draw(self, stage, secret=""):
-        self.page.evaluate("([a, b]) => { draw('stage', a); draw('secret', b) }", [str(stage), str(secret)])
+        self.page.evaluate("regions => draw(regions)", {"stage": str(stage), "secret": str(secret)})
         self.page.wait_for_function("[...document.images].every(image => image.complete)")
         return self.page
 
@@ -84,8 +92,8 @@ class Easel:
         return self.draw(html.stage(scene), html.secret(scene, look))
 
 
-def _files(folder):
-    return lambda route: route.fulfill(path=str(folder / route.request.url.rpartition("/")[2]))
+def _files(name, folder):
+    return lambda route: route.fulfill(path=str(folder / route.request.url.rpartition(f"/{name}/")[2]))
 
 
 def brightness(page):

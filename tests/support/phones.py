@@ -22,6 +22,7 @@ from narrator.web.host import Host
 from narrator.web.network import LOOPBACK
 from narrator.web.phone_server import COOKIE
 from narrator.web.server import serve
+from tests.support.page_socket import PageSocket
 from tests.support.rehearsal import Hum
 
 NAMES = ("Alice", "Ben", "Carla", "David", "Emma", "Felix", "Grace", "Henry")
@@ -64,8 +65,7 @@ class Page:
 
     async def dial(self):
         headers = {"Cookie": f"{COOKIE}={self.token}"} if self.token else {}
-        origin = str(self.url.origin())
-        self.socket = await self.session.ws_connect(self.url / "socket", origin=origin, headers=headers)
+        self.socket = await PageSocket.open(self.session, self.url, headers)
         return self
 
     async def connect(self):
@@ -76,11 +76,10 @@ class Page:
         return self
 
     async def _read(self, socket):
-        async for frame in socket:
-            if frame.type is aiohttp.WSMsgType.TEXT:
-                self.messages.append(frame.data)
-                self.html = "".join(json.loads(frame.data).values())
-                self.on_message()
+        async for message in socket:
+            self.messages.append(message)
+            self.html = "".join(json.loads(message).values())
+            self.on_message()
 
     @property
     def closed(self):

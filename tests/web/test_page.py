@@ -18,6 +18,7 @@ from narrator.setup.roster import RosterError
 from narrator.storage import journal
 from narrator.table import Player
 from tests.support.browser import LAPTOP, NO_DEVICES, chromium, narrator_play
+from tests.support.page_socket import PageSocket
 
 BRISK = Path(__file__).parents[1] / "fixtures" / "brisk.toml"
 NAMES = ["Alice", "Ben", "Carla", "David", "Emma"]
@@ -72,6 +73,7 @@ def test_a_whole_game_by_keyboard_alone(browser):
         page.keyboard.press(key[victim])
         press_at(page, "Discussion", "Enter")
         for voter in (name for name in NAMES if name != victim):
+            page.wait_for_timeout(600)  # the same key again, any sooner, is taken for a slip
             press_at(page, "The vote", key[medic if voter == killer else killer])
         press_at(page, "The tally", "y")
         expect(page.locator("h1")).to_have_text("Victory to the Townspeople")
@@ -183,22 +185,22 @@ def test_other_pages_can_neither_read_it_nor_drive_it():
                 async with session.get(address, headers=headers) as response:
                     return response.status
 
-            async def connects(address, **options):
+            async def connects(address, origin):
                 try:
-                    async with session.ws_connect(address, **options) as socket:
-                        return "Who is playing" in await socket.receive_str()
-                except aiohttp.WSServerHandshakeError:
+                    socket = await PageSocket.open(session, address, {"Origin": origin})
+                except aiohttp.ClientResponseError:
                     return False
+                return await socket.send_json({"action": "again"}) == 204
 
-            assert await status(url) == 200 and await connects(f"{url}socket", origin=origin)
+            assert await status(url) == 200 and await connects(url, origin=origin)
             assert await status(f"{origin}/") == await status(f"{origin}/{'x' * 22}/") == 403
             assert await status(url, Host=f"rebound.example:{own.port}") == 403
             assert await status(url, Origin="http://other.example") == 403
             assert await status(f"{url}recap.html") == 404
-            assert not await connects(f"{url}socket", origin="http://other.example")
-            assert not await connects(f"{url}socket", origin="http://127.0.0.1:1")
-            assert not await connects(f"{url}socket")
-            assert not await connects(f"{origin}/socket", origin=origin)
+            assert not await connects(url, origin="http://other.example")
+            assert not await connects(url, origin="http://127.0.0.1:1")
+            assert not await connects(url, origin=None)
+            assert not await connects(origin, origin=origin)
             async with session.get(url) as response:
                 assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
 

@@ -13,7 +13,8 @@ from yarl import URL
 
 from narrator.engine.roles import Role
 from narrator.script.track import Cue
-from narrator.web import phone_server, phones, sockets
+from narrator.web import app, phone_server, phones, sockets
+from tests.support.page_socket import PageSocket
 from tests.support.phones import Page, in_loop, party, until
 
 # Escaping makes a quote five bytes, and an emoji is four.
@@ -62,6 +63,8 @@ async def test_all_phones_get_messages_of_one_size(house_rules):
 def one_instant(monkeypatch):
     """However busy the machine, all that a test sends falls within one second."""
     monkeypatch.setattr(sockets, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr(sockets, "PULSE", 600)
+    monkeypatch.setattr(sockets, "SILENCE", 600)
 
 
 def message_of(size):
@@ -74,15 +77,15 @@ async def test_a_phone_is_dropped_for_a_message_that_is_too_long_or_is_nonsense(
     async with party() as table:
         await table.seat(["Ben"])
         phone = table.phones["Ben"]
-        await phone.socket.send_str(message_of(phones.MOST_BYTES - 1))
+        await phone.socket.send(message_of(phones.MOST_BYTES - 1))
         await phone.settle()
-        await (phone.socket.send_str if isinstance(bad, str) else phone.socket.send_bytes)(bad)
+        await phone.socket.send(bad)
         await until(lambda: phone.closed)
         assert (await phone.connect()).view == "seated"
     assert not caplog.records
 
 
-@pytest.mark.parametrize("kind", ["taps", "pings"])
+@pytest.mark.parametrize("kind", ["tap", "alive"])
 @in_loop
 async def test_a_phone_is_dropped_for_sending_too_fast(kind, one_instant):
     async with party(hurried=False) as table:
@@ -91,7 +94,7 @@ async def test_a_phone_is_dropped_for_sending_too_fast(kind, one_instant):
 
         async def burst(count):
             for _ in range(count):
-                await (phone.send("tap") if kind == "taps" else phone.socket.ping())
+                await phone.send(kind)
 
         await burst(phones.MOST_PER_SECOND - 1)
         await phone.settle()
@@ -145,7 +148,9 @@ async def is_served(connection, request=b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs several loopback addresses to come from")
 @in_loop
 async def test_one_phone_cannot_use_up_the_connections(monkeypatch):
-    monkeypatch.setattr(phone_server, "IDLE_SECONDS", 60)
+    monkeypatch.setattr(app, "IDLE_SECONDS", 60)
+    monkeypatch.setattr(sockets, "PULSE", 600)
+    monkeypatch.setattr(sockets, "SILENCE", 600)
     async with party() as table:
         await table.seat(["Ben"])
         url = URL(table.address)
@@ -188,9 +193,10 @@ async def test_the_phones_server_answers_only_its_own_page(caplog):
             async with table.session.get(address, headers=headers) as response:
                 assert (response.status, response.headers["Connection"]) == (403, "close")
                 assert not response.cookies
-        for origin in (None, "http://elsewhere.test"):
-            with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
-                await table.session.ws_connect(url / "socket", origin=origin)
+        with pytest.raises(aiohttp.ClientResponseError, match="403"):
+            await PageSocket.open(table.session, url, {"Origin": "http://elsewhere.test"})
+        nameless = await PageSocket.open(table.session, url, {"Origin": None})
+        assert await nameless.send_json({"action": "again"}) == 403
         with ExitStack() as stack:
             assert await is_served(dial(stack, url, "127.0.0.1"), b"GET / HTTP/1.1\r\nno colon\r\n\r\n")
         no_cookies = await Page(table.session, url).connect()
@@ -201,15 +207,15 @@ async def test_the_phones_server_answers_only_its_own_page(caplog):
 
 @in_loop
 async def test_a_phone_that_never_reads_delays_nobody(monkeypatch):
-    monkeypatch.setattr(sockets, "HEARTBEAT", 600)
+    monkeypatch.setattr(sockets, "SILENCE", 600)
     async with party() as table:
         await table.nightfall()
         killer, ally = table.holding(Role.KILLER)
-        deaf = await table.new_phone(ally.token).dial()
+        await table.new_phone(ally.token).dial()
         transport = table.host._phones._phones[-1].socket._transport
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         while transport.get_write_buffer_size() <= transport.get_write_buffer_limits()[1]:
-            await deaf.send("again")
+            table.host._phones._phones[-1].socket.show(" " * 20_000)
             await asyncio.sleep(0)
 
         await table.run_to(Role.KILLER)
@@ -226,7 +232,7 @@ async def test_a_phone_that_falls_silent_is_soon_taken_for_gone(monkeypatch):
         await table.deal()
         await table.phones["Ben"].socket.close()
         await until(lambda: "Ben" not in table.host.scene.online)
-        monkeypatch.setattr(sockets, "HEARTBEAT", 1)
+        monkeypatch.setattr(sockets, "SILENCE", 3)
         table.phones["Ben"] = await table.new_phone(table.phones["Ben"].token).dial()
         await until(lambda: "Ben" in table.host.scene.online)
         await until(lambda: "Ben" not in table.host.scene.online)

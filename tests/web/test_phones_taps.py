@@ -12,6 +12,7 @@ from narrator.conductor.room import Entry
 from narrator.engine.roles import Role
 from narrator.rooms.live import LiveRoom
 from narrator.script.track import Beat, Cue, Track
+from tests.support.page_socket import PageSocket
 from tests.support.phones import in_loop, party, until
 
 
@@ -135,5 +136,5 @@ async def test_a_phone_cannot_reach_the_laptop():
             async with table.session.get(url) as response:
                 assert response.status in (403, 404)
         # Even with the laptop's address, a socket from the phones' page is refused.
-        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
-            await table.session.ws_connect(laptop.url / "socket", origin=str(phone.url.origin()))
+        with pytest.raises(aiohttp.ClientResponseError, match="403"):
+            await PageSocket.open(table.session, laptop.url, {"Origin": str(phone.url.origin())})

@@ -1,0 +1,71 @@
+// The server renders everything. This patches its HTML into the page.
+const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox])";
+
+// `regions` has the HTML of each region, by id. Other scripts act on "drawn" before the browser paints.
+function draw(regions) {
+  for (const [id, html] of Object.entries(regions)) {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    patch(document.getElementById(id), template.content);
+  }
+  dispatchEvent(new Event("drawn"));
+}
+
+// In place, so that focus, open panels and a click under way all survive an update.
+function patch(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  const ids = new Set(wanted.map(idOf));
+  for (const node of [...old.childNodes]) if (idOf(node) && !ids.has(idOf(node))) node.remove();
+  const unused = [...old.childNodes];
+  const kept = wanted.map((next) => {
+    const at = unused.findIndex((node) => idOf(node) === idOf(next));
+    const [node] = at < 0 ? [] : unused.splice(at, 1);
+    if (node?.nodeName === next.nodeName && node.dataset?.view === next.dataset?.view) return update(node, next);
+    node?.remove();
+    return next;
+  });
+  for (const node of unused) node.remove();
+  // Moving a field would take the focus from it, so the others move round it.
+  const anchor = kept.findIndex((node) => node.contains(document.activeElement));
+  kept.forEach((node, i) => {
+    if (i === anchor) while (old.childNodes[i] !== node) old.append(old.childNodes[i]);
+    else if (old.childNodes[i] !== node) old.insertBefore(node, old.childNodes[i] ?? null);
+  });
+}
+
+function idOf(node) {
+  return node.getAttribute?.("id") ?? "";
+}
+
+function update(node, next) {
+  if (!node.attributes) {
+    if (node.data !== next.data) node.data = next.data;
+    return node;
+  }
+  const { value, checked } = next;
+  for (const { name } of [...node.attributes]) if (name !== "open" && !next.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  if (node.matches("textarea#guests[data-action=guests]")) follow(node, value);
+  patch(node, next);
+  const typing = node === document.activeElement && node.matches(TEXT_FIELD);
+  if (node.matches("input, textarea, select") && node.dataset.action && !typing) Object.assign(node, { value, checked });
+  return node;
+}
+
+// What has been typed in the guest list and has not yet come back from the server.
+const unconfirmed = new Set();
+
+// Guests add their names from phones, even while the host is typing in the list.
+function follow(list, text) {
+  if (text === list.value) unconfirmed.clear();
+  if (text === list.defaultValue || text === list.value || unconfirmed.has(text)) return;
+  const { selectionStart, selectionEnd, value } = list;
+  list.value = text;
+  if (value) list.setSelectionRange(selectionStart, selectionEnd);
+}
+
+addEventListener("input", ({ target }) => {
+  if (!target.matches("textarea#guests[data-action=guests]")) return;
+  unconfirmed.add(target.value);
+  send(target, target.value);
+});

@@ -1,0 +1,64 @@
+// The line to the narrator: an EventSource down, and a POST for each message up. See web/sockets.py.
+// Wi-Fi can go without a word, so this many milliseconds without a pulse mean that the line is lost.
+const QUIET = 3000;
+// A message's size must not tell whose name it holds.
+const PADDED = 256;
+let socket, watchdog, outbox, sentAt;
+
+function connect() {
+  disconnect();
+  if (document.hidden) return;
+  const name = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+  socket = new EventSource(`socket/${name.join("")}`);
+  outbox = Promise.resolve();
+  sentAt = Date.now();
+  socket.onmessage = ({ data }) => {
+    watch(QUIET, lose);
+    document.body.classList.remove("stale");
+    document.getElementById("lost").hidden = true;
+    draw(JSON.parse(data));
+  };
+  socket.addEventListener("pulse", () => {
+    watch(QUIET, lose);
+    if (Math.abs(Date.now() - sentAt) > QUIET / 2) post({ action: "alive" });
+  });
+  socket.onerror = lose;
+  watch(QUIET, lose);
+}
+
+function watch(delay, action) {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(action, delay);
+}
+
+function lose() {
+  disconnect();
+  document.getElementById("lost").hidden = false;
+  watch(300, connect);
+}
+
+// A page that is out of touch can't be told that night has fallen, or that a turn is over.
+function disconnect() {
+  clearTimeout(watchdog);
+  socket?.close();
+  document.body.classList.add("stale");
+  for (const secret of document.querySelectorAll("[data-private]")) secret.remove();
+  dispatchEvent(new Event("drawn"));
+}
+
+// One at a time, so that they arrive in order. A message that fails is never sent again.
+function post(message) {
+  const own = socket;
+  if (own?.readyState !== EventSource.OPEN) return;
+  const json = JSON.stringify(message);
+  const body = json + " ".repeat(Math.max(0, PADDED - new TextEncoder().encode(json).length));
+  const fail = () => own === socket && own.readyState === EventSource.OPEN && lose();
+  sentAt = Date.now();
+  outbox = outbox.then(() => fetch(own.url, { method: "POST", body }).then((reply) => reply.ok || fail(), fail));
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden && socket?.readyState !== EventSource.OPEN) connect();
+});
+// Deferred scripts have all run by then, so each sees the first drawing.
+addEventListener("DOMContentLoaded", connect);
