@@ -21,7 +21,7 @@ def as_said(name: str) -> str:
     letters = "".join(map(plain_letter, unicodedata.normalize("NFC", name).replace("\u2019", "'")))
     letters = re.sub(r"\b([A-Z])\.(?=[A-Z]\b)", r"\1", letters)  # "A.J." is read well as "AJ".
     words: list[str] = []
-    for word in re.findall(r"[^\W_]+(?:['-][^\W_]+)*|&", letters):
+    for word in re.findall(r"[^\W_]+(?:['-][^\W_]+)*|&|(?<!\w)/", letters):
         short_forms = said["after_a_name"] if words else said["before_a_name"]
         # "Vi" is a name, though "VI" after one is a number.
         word = short_forms.get(word) or short_forms.get(word.lower()) or word

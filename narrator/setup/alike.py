@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF001 (phonetic letters)
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -21,6 +22,22 @@ KIN_COST = 0.6
 VOWEL_COST = 1.25
 ALIKE = 1.0
 ALIKE_PER_PHONEME = 0.25
+
+
+def said_alike(a: str, b: str) -> bool:
+    """Whether nobody could tell the two apart by ear, as with Jon and John, or Kristen and Kristin."""
+    return _slurred(a) == _slurred(b)
+
+
+def names_alike(a: str, b: str) -> bool:
+    """Whether one could be misheard as the other. A short name gives the ear little to go on."""
+    if sound_alike(a, b):
+        return True
+    first, second = _short_name(a), _short_name(b)
+    if not (first and second) or first["end"] != second["end"]:
+        return False
+    # They rhyme, as Chloe and Zoe do, or only the vowel differs, as in Tim and Tom.
+    return first["vowel"] == second["vowel"] or first["start"] == second["start"] != ""
 
 
 def sound_alike(a: str, b: str) -> bool:
@@ -59,12 +76,28 @@ def _cost(a: str, b: str) -> float:
     return VOWEL_COST if a in VOWELS or (b and b in VOWELS) else 1
 
 
-@lru_cache(maxsize=1024)
+def _short_name(text: str) -> re.Match[str] | None:
+    """The parts of a single word that is stressed on its first syllable."""
+    return re.fullmatch(f"(?P<start>[^{VOWELS}]*)ˈ(?P<vowel>[{VOWELS}][ɪʊ]?)(?P<end>[^ˈ ]*)", _stressed(text))
+
+
+@lru_cache(1024)
+def _slurred(text: str) -> str:
+    """The phonemes, with all the weak vowels as one."""
+    return re.sub("[ˈ ]", "", re.sub("(?<![ˈaeɔ])[ɪᵻɐ]", "ə", _stressed(text))) or text.casefold()
+
+
 def _phonemes(text: str) -> str:
-    """Without stress, length, accents or spaces."""
+    return _stressed(text).replace("ˈ", "").replace(" ", "")
+
+
+@lru_cache(1024)
+def _stressed(text: str) -> str:
+    """The phonemes, the main stresses and the spaces, without length, accents or punctuation."""
     from piper import PhonemeType, PiperConfig, PiperVoice
 
     # espeak is not thread-safe. Through a voice, even one with no model, we share Piper's lock on it.
     config = PiperConfig(0, 1, 0, "en-us", {}, PhonemeType.ESPEAK)
     sentences = PiperVoice(cast(Any, None), config).phonemize(text)
-    return "".join(p for sentence in sentences for p in sentence if unicodedata.category(p) in ("Ll", "Lo"))
+    signs = "".join(p for sentence in sentences for p in sentence)
+    return "".join(sign for sign in signs if sign in "ˈ " or unicodedata.category(sign) in ("Ll", "Lo"))

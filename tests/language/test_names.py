@@ -31,6 +31,8 @@ from narrator.language.names import as_said
         ("Mary-Jane (tall)", "Mary-Jane tall"),
         ("Tom & Jo", "Tom and Jo"),
         ("sam_k!", "sam k"),
+        ("../x", "slash x"),
+        ("Jo/Joanne", "Jo Joanne"),
         ("50 Cent", "50 Cent"),
     ],
 )
