@@ -13,6 +13,7 @@ from charset_normalizer import from_bytes
 from narrator.engine.rules import MAX_PLAYERS
 from narrator.errors import NarratorError
 from narrator.language import page, text
+from narrator.language.names import as_said
 from narrator.setup.names import INVISIBLE, name_faults, quoted, tidy, typed_guest
 from narrator.table import Player
 
@@ -118,12 +119,12 @@ class Roster:
         if unread := [heading for at, heading in enumerate(headings) if heading and at not in known]:
             self._leave("left_out.columns", header, ", ".join(unread))
         rows = _rows(lines, header, delimiter)
-        namesakes = Counter(cells[name].casefold() for cells in rows.values())
+        namesakes = Counter(as_said(cells[name]).lower() for cells in rows.values())
         for number, cells in rows.items():
             row = {kind: [cells[at] for at in ats if cells[at].strip("-")] for kind, ats in columns.items()}
             if not cells[name] and not _title_signs(lines[number - 1]):
                 raise _error("blank", number)
-            surname = row["surname"] if namesakes[cells[name].casefold()] > 1 else []
+            surname = row["surname"] if namesakes[as_said(cells[name]).lower()] > 1 else []
             typed = " ".join([cells[name], *surname])
             reply = next(iter([cell for cell in cells if _is(cell, "declined")] + row["reply"]), "")
             self._seat(number, Player(typed, row["say"][0]) if row["say"] else typed_guest(typed), reply)

@@ -132,8 +132,8 @@ def test_a_guest_who_was_left_out_can_be_put_back_in_their_place():
 
 
 def test_a_surname_is_added_only_where_it_tells_two_apart():
-    players = guests_in("First name,Surname\nSam,Lee\nCat,Wu\nsam,Khan")
-    assert [player.name for player in players] == ["Sam Lee", "Cat", "sam Khan"]
+    players = guests_in("First name,Surname\nSam,Lee\nCat,Wu\nsam!,Khan")
+    assert [player.name for player in players] == ["Sam Lee", "Cat", "sam! Khan"]
 
 
 ODD_NAMES = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "<img src=x>", "李明", "محمد", "گل\u200cرخ", "प्रिया"]
