@@ -1,11 +1,13 @@
 """The game runs on the terminal's alternate screen, which has no scrollback to keep a secret in."""
 
+import signal
 import sys
 from contextlib import closing
 from pathlib import Path
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.clipboard import DummyClipboard
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.widgets import TextArea
@@ -15,8 +17,9 @@ from narrator.console.entry import understand
 from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.rooms.evening import Evening
-from narrator.screens import text
+from narrator.screens.text import options, screen, story
 from narrator.setup.draft import Draft
 from narrator.storage.settings import Settings
 from narrator.table import Table
@@ -25,15 +28,15 @@ from narrator.views.scene import Panel, Scene, View
 
 def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise NarratorError("--console needs a terminal, since a pipe or a file would keep the secrets.")
+        raise NarratorError(text("console.needs_terminal"))
     if mode is Mode.PHONES:
-        raise NarratorError("Phones need the page. Leave out --console.")
+        raise NarratorError(text("console.needs_page"))
     with closing(Devices(Settings.load())) as devices:
         try:
             start = setup.saved_game() or setup.new_table(draft, mode, ask_names=ask_names)
         except EOFError:
             return 0
-        print("Getting the voice and the hearing ready…")
+        print(text("console.getting_ready"))
         devices.loaded.wait()
         print(*devices.notices, sep="\n")
         print(Console(devices).run(start))
@@ -46,16 +49,20 @@ class Console:
         self._evening: Evening
         self._shown: tuple[Scene, Panel | None] | None = None
         self._complaint = ""
-        self._farewell = "The game is saved. Run narrator again to carry on."
+        self._farewell = text("console.saved")
         self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._enter)
         keys = KeyBindings()
-        keys.add("c-c")(lambda event: self._exit(""))
+        for interrupt in ("c-c", "<sigint>"):
+            keys.add(interrupt)(lambda event: self._exit(""))
         panes = [
             Window(FormattedTextControl(self._screen), wrap_lines=True),
             Window(FormattedTextControl(self._options), wrap_lines=True, dont_extend_height=True),
         ]
         layout = Layout(HSplit([*panes, self._line]), self._line)
-        self._app: Application[str] = Application(layout, key_bindings=keys, full_screen=True)
+        # With a clipboard, Ctrl-Y would bring back what was deleted in the last look.
+        self._app: Application[str] = Application(
+            layout, key_bindings=keys, clipboard=DummyClipboard(), full_screen=True
+        )
 
     def run(self, start: Table | Path) -> str:
         """Returns what to leave in the terminal afterwards."""
@@ -63,6 +70,8 @@ class Console:
         def begin() -> None:
             assert self._app.loop
             soon = self._app.loop.call_soon_threadsafe
+            # Left to itself, SIGTERM would end the program with the terminal raw and a secret on it.
+            signal.signal(signal.SIGTERM, lambda number, frame: soon(self._exit, ""))
             self._evening = Evening(
                 self._devices,
                 start,
@@ -70,7 +79,11 @@ class Console:
                 lambda reason: self._app.is_running and soon(self._exit, reason),
             )
 
-        reason = self._app.run(pre_run=begin)
+        on_terminate = signal.getsignal(signal.SIGTERM)
+        try:
+            reason = self._app.run(pre_run=begin)
+        finally:
+            signal.signal(signal.SIGTERM, on_terminate)
         self._evening.close()
         return reason or self._farewell
 
@@ -80,12 +93,13 @@ class Console:
 
     def _show(self, scene: Scene, look: Panel | None) -> None:
         # Half a name, or a complaint about one, must not outlive its turn.
-        if self._shown and scene.prompt != self._shown[0].prompt:
+        before, look_before = self._shown or (scene, None)
+        if scene.prompt != before.prompt or bool(look) != bool(look_before):
             self._complaint = ""
-            if View.DARK in (scene.view, self._shown[0].view):
+            if look or look_before or View.DARK in (scene.view, before.view):
                 self._line.buffer.reset()
         if scene.view is View.END:
-            self._farewell = "\n".join(text.story(scene.public, scene.scores))
+            self._farewell = "\n".join(story(scene.public, scene.scores))
         self._shown = (scene, look)
         self._app.invalidate()
 
@@ -101,7 +115,7 @@ class Console:
         return False
 
     def _screen(self) -> str:
-        return text.screen(*self._shown, self._app.output.get_size().columns) if self._shown else ""
+        return screen(*self._shown, self._app.output.get_size().columns) if self._shown else ""
 
     def _options(self) -> str:
-        return f"{self._complaint}\n{text.options(self._shown[0])}" if self._shown else ""
+        return f"{self._complaint}\n{options(self._shown[0])}" if self._shown else ""

@@ -1,27 +1,50 @@
 """Turns a typed line into a command."""
 
-from narrator.commands import Command, pick
+from narrator.commands import Command, Verb, pick
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.screens.controls import controls
+from narrator.screens.text import NOT_A_NAME, named, plain
 from narrator.views.scene import Panel, Scene
+
+BY_NAME = (Verb.NAME, Verb.LEAVE)
 
 
 def understand(line: str, scene: Scene, look: Panel | None) -> Command:
-    """A key, a name, a code word or a button's label. The start of a word will do, if it fits only one."""
-    typed, offered = " ".join(line.split()).casefold(), controls(scene)
+    """A name, or else a key, a code word or a label. The start of a word will do, if it fits only one."""
+    if name := named(line, scene.public.seats):
+        return _choose(name, scene)
+    typed, offered = " ".join(line.split()).casefold() or "Enter", controls(scene)
+    bare = typed.lstrip(NOT_A_NAME)
     for control in offered:
-        if control.key == (typed or "Enter"):
+        if control.key and control.key == bare:
             return control.command
-    board = look or scene.board
-    known = [(control.label.casefold(), control.command) for control in offered]
+    if not line.strip():
+        raise NarratorError("")
+    seats, board = scene.public.seats, look or scene.board
+    known = [(plain(each.label), each.command) for each in offered if each.command.verb not in BY_NAME]
     known += [(cell.word, pick(cell.name)) for cell in (board.cells if board else ()) if cell.word]
-    fits = {command: text for text, command in known if text == typed}
-    if not fits and len(typed) > 1:
-        fits = {command: text for text, command in known if f" {typed}" in f" {text}"}
+    if bare == typed:
+        # Those who can't be chosen count too, so that the start of their name never picks another.
+        known += [(plain(name), pick(name)) for name in seats]
+    fits = {command: words for words, command in known if words == plain(bare)}
+    if not fits and len(plain(bare)) > 1:
+        fits = {command: words for words, command in known if f" {plain(bare)}" in f" {words}"}
     if len(fits) > 1:
-        raise NarratorError(f"“{line}” could be {' or '.join(fits.values())}. Type more of it.")
-    if fits and (command := next(iter(fits))) in scene.keyed:
-        return command
-    if name := next((name for name in scene.public.seats if name.casefold() == typed), None):
-        raise NarratorError(f"{name} is out." if name in scene.public.out else f"{name} can't be chosen now.")
-    raise NarratorError(f"“{line}” is not a choice now." if typed else "")
+        choices = text("console.entry.or").join(fits.values())
+        raise NarratorError(text("console.entry.ambiguous", typed=line, fits=choices))
+    for command in fits:
+        if command.verb is Verb.NAME:
+            return _choose(command.value, scene)
+        if command in scene.keyed:
+            return command
+    raise NarratorError(text("console.entry.unknown", typed=line))
+
+
+def _choose(name: str, scene: Scene) -> Command:
+    for verb in BY_NAME:
+        if (command := Command(verb, name)) in scene.keyed:
+            return command
+    raise NarratorError(
+        text("console.entry.out" if name in scene.public.out else "console.entry.barred", name=name)
+    )

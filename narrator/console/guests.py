@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from narrator.language import text
+from narrator.language import fill, page, text
 from narrator.setup.names import name_fault, name_faults, name_warnings, quoted, told_apart, typed_guest
 from narrator.setup.roster import Roster, RosterError
 from narrator.table import Player
@@ -39,14 +39,16 @@ def settle(roster: Roster, *, ask: bool) -> tuple[Player, ...]:
     return tuple(players)
 
 
-def agree(question: str, *, default: bool | None = None) -> bool:
-    """Without a default, an empty answer is asked for again."""
-    answers = {"y": True, "yes": True, "n": False, "no": False, "": default}
-    while (
-        answer := answers.get(input(f"{question} {'[Y/n]' if default else '[y/n]'} ").strip().lower())
-    ) is None:
-        print(text("console.yes_or_no"))
-    return answer
+def agree(question: str, *, likely: bool = False) -> bool:
+    """Enter alone is a yes only where that is `likely`."""
+    words = page("console")["agree"]
+    while True:
+        answer = input(fill(words["likely" if likely else "open"], question=question)).strip().lower()
+        if answer in words["yes"] or (likely and not answer):
+            return True
+        if answer in words["no"]:
+            return False
+        print(words["again"])
 
 
 def _doubts(roster: Roster) -> list[str]:

@@ -1,10 +1,15 @@
 """The questions before a game in the terminal. Nothing here is secret."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from narrator.console.guests import agree, settle
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
-from narrator.setup.draft import Draft, advise
+from narrator.language import text
+from narrator.setup.draft import Draft
+from narrator.setup.forecast import forecast
+from narrator.setup.roster import Roster
 from narrator.storage import journal
 from narrator.table import Table
 
@@ -15,41 +20,40 @@ def saved_game() -> Path | None:
     except NarratorError as error:
         print(error)
         return None
-    if not saved or not _agree(f"Carry on with the saved game of {', '.join(saved.game.public.seats)}?"):
+    if not saved:
+        return None
+    if not agree(text("console.setup.carry_on", names=", ".join(saved.game.public.seats)), likely=True):
         return None
     if saved.game.public.mode is Mode.PHONES:
-        raise NarratorError("That game uses phones, which need the page. Leave out --console.")
+        raise NarratorError(text("console.needs_page"))
     return saved.path
 
 
 def new_table(draft: Draft, mode: Mode, *, ask_names: bool) -> Table:
     if ask_names:
         draft = _ask_names(draft)
-    advice = advise(draft)
     table = draft.but(mode=mode).table()
-    print(f"{table.rules.title}: {table.rules.describe(table.new_game().public.cast)}.")
-    print(f"The town's chance, if all play at random, is {advice.town_chance:.0%}.")
-    if advice.fairer:
-        print(f"It would be {advice.fairer[1]:.0%} with --rule killers={advice.fairer[0].killers}.")
-    for a, b in advice.alike:
-        print(f"{a} and {b} sound alike. For voting by voice, give one a nickname, as in: {b} = Nickname")
+    rules, expected = table.rules, forecast(table.rules, len(table.players))
+    print(text("console.setup.cast", title=rules.title, cast=rules.describe(table.new_game().public.cast)))
+    print(text("console.setup.chance", chance=f"{expected.town_chance:.0%}"))
+    if expected.fairer:
+        cast, chance = expected.fairer
+        print(text("console.setup.fairer", chance=f"{chance:.0%}", killers=cast.killers))
     draft.remember()
     return table
 
 
 def _ask_names(draft: Draft) -> Draft:
-    last = advise(draft)
-    if not last.problem and _agree(f"The same table again ({', '.join(p.name for p in last.players)})?"):
-        return draft
-    while True:
-        print("Type the players in seat order, with commas or one a line. End with an empty line.")
-        draft = draft.but(guests="\n".join(iter(input, "")))
-        if not (problem := advise(draft).problem):
+    with suppress(NarratorError):  # A last table that can't be played is not offered.
+        names = ", ".join(player.name for player in draft.table().players)
+        if agree(text("console.setup.same_table", names=names), likely=True):
             return draft
-        print(problem)
-
-
-def _agree(question: str) -> bool:
-    while (answer := input(f"{question} [Y/n] ").strip().lower()) not in ("", "y", "yes", "n", "no"):
-        print("Type y or n.")
-    return not answer.startswith("n")
+    while True:
+        print(text("console.setup.names"))
+        try:
+            seated = draft.seating(settle(Roster.parse("\n".join(iter(input, ""))), ask=True))
+            seated.table()
+        except NarratorError as error:
+            print(error)
+        else:
+            return seated

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -10,14 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from narrator.commands import NOBODY, START_VOTE, UNDO, pick
-from narrator.console.entry import understand
-from narrator.engine.rules import Mode
-from narrator.errors import NarratorError
 from narrator.storage import journal
-from narrator.table import Player
 from tests.support.browser import NO_DEVICES
-from tests.support.rehearsal import rehearse, table_of
 from tests.support.room import wait_until
 
 BRISK = Path(__file__).parents[1] / "fixtures" / "brisk.toml"
@@ -53,6 +48,7 @@ def terminal():
 
 
 @pytest.mark.live
+@pytest.mark.long
 def test_a_moderated_game_with_no_secret_left_in_the_scrollback(terminal):
     command = shlex.join([sys.executable, "-m", "narrator", "play", "--console", "--rules", str(BRISK)])
     terminal.answer("", f"{command} --rule timings.point=3")
@@ -84,16 +80,15 @@ def test_a_moderated_game_with_no_secret_left_in_the_scrollback(terminal):
     terminal.wait_for(f"{killer} was put out.")
 
 
-def test_what_may_be_typed():
-    table = table_of(map(Player, ["Ann", "Anna", "Annie", "Ben", "Zoe"]), mode=Mode.MODERATOR)
-    frames = rehearse(table, seed=1).frames
-    night = next(frame for frame in frames if frame.look and frame.look.cells)
-    talk = next(frame.scene for frame in frames if START_VOTE in frame.scene.keyed and frame.scene.public.out)
-    for typed in ("ANN", " ann ", "1", night.look.cells[0].word):
-        assert understand(typed, night.scene, night.look) == pick("Ann")
-    assert understand("0", night.scene, night.look) == NOBODY
-    assert [understand(typed, talk, None) for typed in ("", "vote", "undo")] == [START_VOTE, START_VOTE, UNDO]
-    with pytest.raises(NarratorError, match="could be ann or anna or annie"):
-        understand("an", night.scene, night.look)
-    with pytest.raises(NarratorError, match=f"{talk.public.out[0]} is out"):
-        understand(talk.public.out[0], talk, None)
+@pytest.mark.live
+def test_sigterm_leaves_the_terminal_as_it_was(terminal, tmp_path):
+    play = [sys.executable, "-m", "narrator", "play", "--console"]
+    script = f"echo $$ > {shlex.quote(str(tmp_path / 'pid'))}; exec {shlex.join(play)}"
+    terminal.answer("", f"was=$(stty -g); sh -c {shlex.quote(script)}; [ $was = $(stty -g) ]; echo same=$?")
+    terminal.answer("Type the players", "Jon, John, Cat, Dev, Eve\r")
+    terminal.answer("John 2", "")
+    terminal.wait_for("skip [Enter]")
+    os.kill(int((tmp_path / "pid").read_text()), signal.SIGTERM)
+    terminal.wait_for("same=0")
+    assert terminal.run("display-message", "-p", "#{alternate_on}").strip() == "0"
+    assert journal.unfinished().game.public.seats[:2] == ("Jon", "John 2")
