@@ -5,7 +5,6 @@ import os
 import tempfile
 import threading
 import time
-import unicodedata
 import wave
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -14,11 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from anyascii import anyascii
 
+from narrator import background
 from narrator.audio import piper_voice, system_voice
+from narrator.audio.phonemes import speakable
 from narrator.audio.samples import RATE, Samples, Signal, envelope, read_wav, silence, to_samples, write_wav
 from narrator.errors import NarratorError
+from narrator.language import text as wording
 from narrator.storage import folders
 
 SYSTEM = "system"
@@ -30,41 +31,30 @@ PEAK = 0.85  # leaves room for the ambience
 UNVOICED_SECONDS = 0.25
 LINES_IN_MEMORY = 128
 GIVE_WAY_SECONDS = 0.05
+FORMAT = 2  # Raising this sets aside every line that an earlier version stored.
 
 Engine = Callable[[str], Signal]
 
 
 def load_voice(name: str | None = None) -> "Voice":
-    """The voice of that name, or the system's if its model can't be had."""
+    """The voice of that name, fetched if need be, or the system's if its model can't be had."""
     name = name or DEFAULT_VOICE
     if name not in VOICES:
-        raise NarratorError(f"There is no voice called {name!r}. Choose from {', '.join(VOICES)}.")
-    missing = ""
-    if name != SYSTEM:
-        try:
-            return Voice(name, piper_voice.Piper(name))
-        except NarratorError as error:
-            missing = f"{error} "
+        raise NarratorError(wording("laptop.voice.unknown", name=repr(name), choices=", ".join(VOICES)))
+    if name == SYSTEM:
+        return _system_voice()
     try:
-        system_voice.speak("Ready.")
-    except NarratorError as error:
-        raise NarratorError(f"{missing}{error}") from error
-    return Voice(SYSTEM, system_voice.speak, f"{missing}The system voice stands in." if missing else None)
+        return Voice(name, piper_voice.Piper(name))
+    except NarratorError as missing:
+        try:
+            return _system_voice(wording("laptop.voice.stands_in", reason=missing))
+        except NarratorError as error:
+            raise NarratorError(f"{missing} {error}") from error
 
 
-def speakable(text: str) -> str:
-    """Only words and the punctuation that shapes them, so that no engine finds markup. Empty if no words."""
-    text = unicodedata.normalize("NFKC", text).replace("\u2019", "'").replace("\u2014", ", ")
-    kept = "".join(map(_readable, text.replace("&", " and ")))
-    return " ".join(kept.split()) if any(char.isalnum() for char in kept) else ""
-
-
-def _readable(char: str) -> str:
-    if char in ".,!?;:'-%" or unicodedata.name(char, "").startswith("LATIN"):
-        return char
-    if unicodedata.category(char)[0] in "LMN":  # or else espeak reads 李明 as "Chinese letter" twice
-        return "".join(filter(str.isalnum, anyascii(char)))
-    return " "
+def _system_voice(notice: str | None = None) -> "Voice":
+    system_voice.speak(wording("laptop.voice.trial"))
+    return Voice(SYSTEM, system_voice.speak, notice)
 
 
 class Voice:
@@ -99,22 +89,26 @@ class Voice:
             self._ahead.extend(texts)
             if not self._preparing:
                 self._preparing = True
-                # Not a daemon: onnxruntime aborts the process if Python exits in the middle of a line.
-                threading.Thread(target=self._work_ahead, name="voice", daemon=False).start()
+                self._prepare_later()
 
-    def _work_ahead(self) -> None:
-        while threading.main_thread().is_alive():
-            with self._lock:
-                if not self._ahead:
-                    self._preparing = False
-                    return
-                # Renders come in runs, so stay out of the gaps between them too.
-                wanted = self._renders or time.monotonic() - self._last_render < GIVE_WAY_SECONDS
-                text = None if wanted else self._ahead.popleft()
-            if text is None:
-                time.sleep(GIVE_WAY_SECONDS)
-            else:
-                self._line_or_silence(text)
+    def _prepare_later(self) -> None:
+        # Each line is a job of its own, so that an exit waits for one line at most.
+        with suppress(RuntimeError):
+            background.start(self._prepare_next)
+
+    def _prepare_next(self) -> None:
+        with self._lock:
+            if not self._ahead:
+                self._preparing = False
+                return
+            # Renders come in runs, so stay out of the gaps between them too.
+            wanted = self._renders or time.monotonic() - self._last_render < GIVE_WAY_SECONDS
+            text = None if wanted else self._ahead.popleft()
+        if text is None:
+            time.sleep(GIVE_WAY_SECONDS)
+        else:
+            self._line_or_silence(text)
+        self._prepare_later()
 
     def _line_or_silence(self, text: str) -> Samples:
         if words := speakable(text):
@@ -132,16 +126,30 @@ class Voice:
             if (stored := _stored(path)) is not None:  # rendered while this thread waited
                 return stored
             try:
-                return _store(path, _trimmed_and_levelled(self._engine(words)))
+                return self._store(path, _trimmed_and_levelled(self._engine(words)))
             except NarratorError as error:
                 if self.name == SYSTEM:
                     raise
                 self.name, self._engine = SYSTEM, system_voice.speak
-                self.notice = f"{error} The system voice stands in."
+                self.notice = wording("laptop.voice.stands_in", reason=error)
                 return self._line(words)
 
     def _path(self, words: str) -> Path:
-        return self._folder / self.name / f"{hashlib.sha256(words.encode()).hexdigest()[:32]}.wav"
+        digest = hashlib.sha256(f"{FORMAT} {words}".encode()).hexdigest()
+        return self._folder / self.name / f"{digest[:32]}.wav"
+
+    def _store(self, path: Path, samples: Samples) -> Samples:
+        """Returns the render that counts: another process's, if it stored one first."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent) as folder, suppress(FileExistsError):
+                write_wav(draft := Path(folder, path.name), samples)
+                os.link(draft, path)  # unlike a rename, this never replaces
+        except OSError as error:
+            trouble = wording("laptop.voice.cannot_store", folder=self._folder, reason=error.strerror)
+            self.notice = self.notice or trouble
+        samples.flags.writeable = False
+        return samples if (stored := _stored(path)) is None else stored
 
 
 def _trimmed_and_levelled(signal: Signal) -> Samples:
@@ -166,14 +174,3 @@ def _stored(path: Path) -> Samples | None:
     except OSError:
         pass
     return None
-
-
-def _store(path: Path, samples: Samples) -> Samples:
-    """Returns the render that counts: another process's, if it stored one first."""
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            write_wav(draft := Path(folder, path.name), samples)
-            os.link(draft, path)  # unlike a rename, this never replaces
-    samples.flags.writeable = False
-    return samples if (stored := _stored(path)) is None else stored

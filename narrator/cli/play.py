@@ -2,8 +2,8 @@
 
 import argparse
 import asyncio
-import threading
-import webbrowser
+import subprocess
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from ipaddress import IPv4Address
@@ -12,12 +12,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from narrator.cli import options
+from narrator.console import guests
 from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
 from narrator.presets import PRESETS
 from narrator.setup.draft import Draft
-from narrator.setup.roster import read_roster
 from narrator.storage import folders
 from narrator.storage.settings import Settings
 
@@ -59,7 +59,9 @@ def run(args: argparse.Namespace) -> int:
                 folders.write_private(address_file, url)
             _open(url, args)
 
-        asyncio.run(_serve(draft, args, stack, ready))
+        # Windows's usual loop closes a listening socket for good if one connection is reset as it arrives.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_serve(draft, args, stack, ready))
     return 0
 
 
@@ -76,13 +78,14 @@ async def _serve(
 def _open(url: str, args: argparse.Namespace) -> None:
     print(f"The game is at {url}", flush=True)
     if not args.no_browser:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        # Some browsers keep their caller waiting until they close.
+        subprocess.Popen([sys.executable, "-P", "-m", "webbrowser", "-t", url], stdout=subprocess.DEVNULL)
 
 
 def _draft(args: argparse.Namespace) -> Draft:
     draft = Draft.last()
     if args.roster:
-        draft = draft.seating(read_roster(args.roster))
+        draft = draft.seating(guests.from_file(args.roster, ask=sys.stdin.isatty()))
     if args.rules:
         preset = args.rules.lower()
         draft = draft.but(source=preset if preset in PRESETS else args.rules, house_rules=())

@@ -2,42 +2,74 @@
 
 import json
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from filelock import FileLock
 from numpy.typing import NDArray
-from safetensors import safe_open
 
+from narrator.isolation import Isolated
+from narrator.language import text
 from narrator.storage import folders
-from narrator.storage.models import model_file
+from narrator.storage.models import ModelMissingError, model_file
 
 FORMAT = 3
+SOURCES = ("config.json", "tokenizer.json", "model.safetensors")
+SIZES = "sizes.json"  # It is written last, and vouches for the other files.
 
 
 def converted(repo: str) -> Path:
-    """The folder of the converted model, with its tokenizer. It appears whole or not at all."""
-    folder = folders.cache() / "hearing" / f"{repo.replace('/', '--')}-{FORMAT}"
-    if folder.is_dir():
-        return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        if not folder.is_dir():
-            draft = Path(scratch, "model")
-            draft.mkdir()
-            _convert(repo, draft)
-            draft.rename(folder)
-    return folder
+    """The folder of the converted model, with its tokenizer. One that is not whole is made again."""
+    if not is_converted(repo):
+        for name in SOURCES:
+            model_file(repo, name)  # This process can show a download's progress, and the child can't.
+        Isolated(text("laptop.subject.conversion", repo=repo), patience=900).call(convert, repo)
+    return _folder(repo)
 
 
-def _convert(repo: str, folder: Path) -> None:
-    config = json.loads(model_file(repo, "config.json").read_bytes())
-    shutil.copyfile(model_file(repo, "tokenizer.json"), folder / "tokenizer.json")
-    tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    checkpoint = _Checkpoint(model_file(repo, "model.safetensors"))
+def is_converted(repo: str) -> bool:
+    folder = _folder(repo)
+    try:
+        sizes = json.loads((folder / SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
+def convert(repo: str) -> None:
+    """This runs native code and takes much memory, so it belongs in a child process."""
+    folder = _folder(repo)
+    draft = Path(f"{folder}.draft")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if is_converted(repo):
+                return
+            try:
+                draft.mkdir(exist_ok=True)
+                _write_model(draft, *(model_file(repo, name) for name in SOURCES))
+                sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
+                for name in sizes:
+                    (draft / name).replace(folder / name)
+                (folder / SIZES).write_text(json.dumps(sizes), encoding="utf-8")
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+    except OSError as error:
+        reason = error.strerror or error
+        raise ModelMissingError(text("laptop.models.cannot_convert", folder=folder, reason=reason)) from error
+
+
+def _folder(repo: str) -> Path:
+    return folders.cache() / "hearing" / f"{repo.replace('/', '--')}-{FORMAT}"
+
+
+def _write_model(folder: Path, config_file: Path, tokenizer_file: Path, weights: Path) -> None:
+    from ctranslate2.specs import WhisperSpec
+
+    config, tokenizer = json.loads(config_file.read_bytes()), json.loads(tokenizer_file.read_bytes())
+    shutil.copyfile(tokenizer_file, folder / "tokenizer.json")
+    checkpoint = _Checkpoint(weights)
 
     spec = WhisperSpec(
         config["encoder_layers"],
@@ -112,6 +144,8 @@ class _Checkpoint:
         spec.weight, spec.bias = self._read(f"{name}.weight"), self._read(f"{name}.bias")
 
     def _read(self, name: str) -> NDArray[np.float32]:
+        from safetensors import safe_open
+
         with safe_open(self._path, "numpy") as file:
             return np.asarray(file.get_tensor(f"model.{name}"), np.float32)
 

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from narrator.audio import piper_voice, system_voice
+from narrator.audio.phonemes import speakable
 from narrator.audio.samples import RATE, effect, envelope, read_wav, to_signal
-from narrator.audio.voice import DEFAULT_VOICE, SYSTEM, Voice, load_voice, speakable
+from narrator.audio.voice import DEFAULT_VOICE, SYSTEM, Voice, load_voice
 from narrator.errors import NarratorError
 from tests.support.room import wait_until
 
