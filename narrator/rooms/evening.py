@@ -19,6 +19,7 @@ from narrator.engine.state import Game
 from narrator.rooms.live import Closed, LiveRoom, PhoneLink
 from narrator.script.speech import Captions
 from narrator.setup.alike import sound_alike
+from narrator.setup.draft import playable
 from narrator.storage.journal import Journal
 from narrator.table import Table
 from narrator.views.scene import Panel, Scene
@@ -35,12 +36,13 @@ class Evening:
         show: Callable[[Scene, Panel | None], object],
         ended: Callable[[str], object],
         phones: PhoneLink | None = None,
+        next_table: Callable[[Table], Table] = lambda table: table,
     ) -> None:
         """Start a new table, or take up a saved game. `ended` gets the reason, if it was not the host's wish.
 
-        Both callbacks run on the evening's thread.
+        `next_table` may change who plays in each later game. All callbacks run on the evening's thread.
         """
-        self._devices, self._ended = devices, ended
+        self._devices, self._ended, self._next_table = devices, ended, next_table
         game = None
         if isinstance(start, Path):
             journal, saved = Journal.reopen(start)
@@ -48,8 +50,9 @@ class Evening:
         else:
             start.new_game()  # refuses a bad cast before anything is saved
             self.table, journal = start, Journal.start(start)
-        spoken = {player.name: player.spoken for player in self.table.players}
-        self._room = LiveRoom(devices, spoken, show, phones)
+        # The room listens for these names, which change from game to game.
+        self._spoken: dict[str, str] = {}
+        self._room = LiveRoom(devices, self._spoken, show, phones)
         self._thread = threading.Thread(target=self._run, args=(journal, game), name="conductor", daemon=True)
         self._thread.start()
 
@@ -65,7 +68,7 @@ class Evening:
         reason, last_words = "", silence(0)
         try:
             self._devices.loaded.wait()
-            with keep.presenting(on_fail="pass"):
+            with self._devices.in_game(), keep.presenting(on_fail="pass"):
                 self._play(journal, game)
         except Closed:
             pass
@@ -82,13 +85,17 @@ class Evening:
             self._ended(reason)
 
     def _play(self, journal: Journal, game: Game | None) -> None:
-        voice = self._devices.voice or Captions()
-        names = [player.spoken for player in self.table.players]
-        pool = [word for word in POOL if not any(sound_alike(word, name) for name in names)]
         while True:
+            voice = self._devices.voice or Captions()
+            self._spoken.clear()
+            self._spoken.update((player.name, player.spoken) for player in self.table.players)
+            pool = [
+                word for word in POOL if not any(sound_alike(word, name) for name in self._spoken.values())
+            ]
             with closing(journal):
                 rematch = conduct(Match(self.table, self._room, voice, game=game, journal=journal, pool=pool))
             if not rematch:
                 return
-            rematch.new_game()  # leavers may have left too few
-            self.table, journal, game = rematch, Journal.start(rematch), None
+            # Leavers may have left too few.
+            self.table = playable(self._next_table(rematch))
+            journal, game = Journal.start(self.table), None

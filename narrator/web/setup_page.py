@@ -1,113 +1,169 @@
-"""The set-up page: the draft, the sound check, and the guests who arrive by phone."""
+"""The set-up page: the guests, the rules, the sound check, and what stands in the way of starting."""
 
-import threading
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass, replace
 
+from narrator.audio.samples import Samples
 from narrator.devices.laptop import Devices
-from narrator.engine.roles import Cast
-from narrator.engine.rules import Mode
-from narrator.errors import NarratorError
-from narrator.presets import PRESETS
+from narrator.engine.rules import MIN_PLAYERS, Mode, Rules
+from narrator.language import text
 from narrator.screens import html
-from narrator.script.speech import Captions, Renderer, Speech
+from narrator.script.speech import Captions, Speech
 from narrator.setup import odds
-from narrator.setup.draft import Draft, advise
+from narrator.setup.forecast import recommended_mode
+from narrator.setup.guests import Guest
+from narrator.setup.horseshoe import horseshoe
+from narrator.setup.party import Party
 from narrator.setup.roster import MAX_BYTES
 from narrator.table import Table
-from narrator.web import setup
-from narrator.web.phones import Phones
+from narrator.web.guest_list import GuestList
+from narrator.web.rules_form import RulesForm
+from narrator.web.seats import Seats
 from narrator.web.sockets import Message
 from narrator.web.sound_check import SoundCheck
+from narrator.web.workers import in_background
+
+TABS = ("tonight", "cast", "rules", "sound")
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why the game can't start, and the tab on which that is mended. The guests show beside every tab."""
+
+    id: str
+    message: str
+    tab: str = ""
 
 
 class SetUpPage:
-    def __init__(self, devices: Devices, draft: Draft, phones: Phones, on_change: Callable[[], None]) -> None:
-        """`on_change` may be called from any thread."""
-        self._devices, self.draft, self._phones, self._on_change = devices, draft, phones, on_change
-        self._sources = {name: name.title() for name in PRESETS}
-        self._sources.setdefault(draft.source, Path(draft.source).name)
+    def __init__(self, devices: Devices, party: Party, seats: Seats, on_change: Callable[[], None]) -> None:
+        self._devices, self._party, self._seats, self._on_change = devices, party, seats, on_change
+        self._list, self._form = GuestList(party, on_change), RulesForm(party, on_change)
         self.check = SoundCheck(devices, on_change)
+        self._tab = TABS[0]
+        # Start was pressed, and waits for the names to be judged or for the sound check to stop.
+        self._starting = self._rematch = False
+        # How often Start was refused. At each, the page brings the cause into view.
+        self._refused_starts = 0
         # False while a game has the speakers.
         self.may_speak = True
-        self._arrived: set[str] = set()
 
     def take(self, message: Message) -> None:
+        guest = self._party.guests.get(message.item)
         match message.action:
+            case "start":
+                self.start()
+            case "tab" if message.value in TABS:
+                self._tab = message.value
+                if self._tab == "sound":
+                    self.check.list_devices()
             case "check":
                 self.check.test()
             case "device":
                 self.check.choose(message.item, message.value)
-            case "admit" if message.value in self._phones.state.knocking:
-                self._say("phone_admitted", message.value)
-                self._phones.approve(message.value)
-                self._phones.admit(message.value)
-            case "hear":
-                self._say("name", message.value)
+            case "approve" if guest and guest.id in self._seats.requests:
+                self._say("phone_admitted", guest)
+                self._seats.approve(guest.id)
+                self._seats.admit(guest.id)
+            case "refuse":
+                self._seats.refuse(message.item)
+            case "hear" if guest:
+                self._say("name", guest)
             case _:
-                self.draft = setup.edit(self.draft, message, self._sources)
-                if message.action == "say":
-                    self._say("name", message.item)
+                self._list.take(message)
+                self._form.take(message)
+                if message.action == "say" and (guest := self._party.guests.get(message.item)):
+                    self._say("name", guest)
 
-    def table(self) -> Table:
-        table = self.draft.table()
-        absent = [player.name for player in table.players if player.name not in self._phones.state.seated]
-        if table.mode is Mode.PHONES and absent:
-            raise NarratorError(
-                f"No phone yet for {', '.join(absent)}. Wait for them, or choose other nights."
-            )
-        return table
+    def start(self, *, rematch: bool = False) -> None:
+        self._starting, self._rematch = True, rematch
+        self.check.cancel()
 
-    def offer_seats(self) -> None:
-        # A list that is half typed leaves everybody where they are.
-        with suppress(NarratorError):
-            self._phones.set_table([player.name for player in self.draft.players()], self)
+    def ready_table(self) -> Table | None:
+        """The table, once Start has been pressed and nothing stands in its way."""
+        if not self._starting or not self._list.judged or self.check.running:
+            return None
+        self._starting = False
+        if obstacle := self._obstacle():
+            self._tab = obstacle.tab or self._tab
+            self._refused_starts += 1
+            self._on_change()
+            return None
+        self._list.unseated.clear()
+        self._tab, self._refused_starts = TABS[0], 0
+        table = self._party.draft.table()
+        return replace(table, briefing=False, practice=False) if self._rematch else table
 
-    def arrive(self, typed: str) -> str:
-        before = self.draft
-        self.draft, name = setup.seat_guest(before, typed)
-        if self.draft != before:
-            self._arrived.add(name)
-            self._changed()
-        return name
+    def hush(self) -> None:
+        """A game is about to take the speakers."""
+        self.may_speak = False
+        self.check.cancel()
 
-    def withdraw(self, name: str) -> None:
-        """A name that was mistyped on a phone leaves the list with it."""
-        if name in self._arrived:
-            self._arrived.remove(name)
-            with suppress(NarratorError):
-                self.draft = self.draft.seating([each for each in self.draft.players() if each.name != name])
-            self._changed()
+    def rules(self) -> tuple[Rules, str]:
+        return self._form.rules()
 
-    def render(self, notices: list[str], addresses: list[tuple[str, str]]) -> str:
+    def render(self, **context: object) -> str:
+        form, draft = self._form, self._party.draft
+        (rules, rules_fault), cast_fault = form.rules(), form.cast_fault()
         return html.render(
             "setup",
-            draft=self.draft,
-            advice=advise(self.draft),
-            notices=[*notices, *self._devices.notices],
-            sources=self._sources.items(),
-            assumption=odds.RANDOM_PLAY,
+            draft=draft,
+            guests=draft.guests,
+            judged=self._list.judged,
+            remarks=self._list.remarks,
+            unseated=self._list.unseated,
+            requests=self._seats.requests,
             most_text=MAX_BYTES,
+            form=form,
+            rules=rules,
+            rules_fault=rules_fault,
+            cast=None if cast_fault else rules.cast(form.players),
+            cast_fault=cast_fault,
+            forecast=form.forecast(),
+            assumption=odds.RANDOM_PLAY,
+            recommended=recommended_mode(form.players),
+            places=horseshoe(form.players),
             check=self.check,
-            joining=self._phones.joining,
-            phones=self._phones.state,
-            addresses=addresses,
+            downloads=self._devices.downloads,
+            tabs=TABS,
+            tab=self._tab,
+            obstacle=self._obstacle(),
+            refused_starts=self._refused_starts,
+            **context,
         )
 
-    def _changed(self) -> None:
-        self.offer_seats()
-        self._on_change()
+    def _obstacle(self) -> Obstacle | None:
+        def because(reason: str, tab: str = "", **fields: object) -> Obstacle:
+            return Obstacle(reason, text(f"setup.obstacle.{reason}", **fields), tab)
 
-    def _say(self, key: str, name: str) -> None:
-        advice = advise(self.draft)
-        spoken = {player.name: player.spoken for player in advice.players}
-        text = Speech(advice.rules, advice.cast or Cast(1, 1, 1, 2), spoken, Captions()).aloud(key, name)
+        draft, form, remarks = self._party.draft, self._form, self._list.remarks
+        seated = draft.guests.seated
+        if any(line.unsettled for line in self._list.unseated):
+            return because("unsettled")
+        for seat, guest in enumerate(seated, 1):
+            if guest.id in remarks and remarks[guest.id].fault:
+                return because("name", seat=seat, fault=remarks[guest.id].message)
+        if len(seated) < MIN_PLAYERS:
+            return because("too_few", least=MIN_PLAYERS, more=MIN_PLAYERS - len(seated))
+        if form.rules()[1]:
+            return because("rules_file", "tonight")
+        if form.refusals:
+            return because("house_rule", "rules")
+        if form.cast_fault():
+            return because("cast", "cast")
+        if draft.mode is Mode.PHONES and (absent := [guest.name for guest in seated if not guest.phone]):
+            return because("phones", "tonight", names=", ".join(absent))
+        return None
 
-        def speak(voice: Renderer) -> None:
-            sound = voice.render(text)
-            if self.may_speak and not self.check.running:
+    def _say(self, key: str, guest: Guest) -> None:
+        rules, voice = self._form.rules()[0], self._devices.voice
+        if not voice or self._form.cast_fault():
+            return
+        speech = Speech(rules, rules.cast(self._form.players), {guest.name: guest.player.spoken}, Captions())
+        words = speech.aloud(key, guest.name)
+
+        def play(sound: Samples | None) -> None:
+            if sound is not None and self.may_speak and not self.check.running:
                 self._devices.speakers.play(sound)
 
-        if self._devices.voice:
-            threading.Thread(target=speak, args=(self._devices.voice,), name="say").start()
+        in_background(lambda: voice.render(words), play)

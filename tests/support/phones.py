@@ -7,13 +7,15 @@ import json
 import re
 import threading
 import time
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from types import SimpleNamespace
 from unittest import mock
 
 import aiohttp
 from yarl import URL
 
+from narrator.engine.roles import Role
 from narrator.script.track import Cue, Track
 from narrator.setup.draft import Draft
 from narrator.storage import journal
@@ -130,6 +132,14 @@ class Page:
         await self.send(action, value)
         await until(lambda: self.prompt != prompt)
 
+    async def knock(self, name):
+        """Asks for a seat that needs the host's approval."""
+        await self.send("claim", name)
+        await until(lambda: self.view == "doubt")
+        await self.send("same")
+        await until(lambda: self.view != "doubt")
+        return self
+
     async def join(self, name):
         await self.load()
         await self.send("claim", name)
@@ -176,6 +186,14 @@ class Party:
     def game(self):
         return journal.read(journal.saved_games()[0]).game
 
+    @property
+    def guests(self):
+        return self.host.party.guests
+
+    async def edit(self, action, name, value=""):
+        """Does something to a guest on the laptop's page."""
+        await self.laptop.ask(action, value, item=self.guests.named(name).id)
+
     def holding(self, role):
         return [self.phones[name] for name in self.game.holders(role)]
 
@@ -212,21 +230,38 @@ class Party:
         self.clock.allowed = track.starts[at + step]
         await self.held()
 
+    async def finish(self):
+        """From the deal of a game with one killer among five: a quiet night, and the killer is voted out."""
+        await self.laptop.press("yes")
+        await self.held()
+        await self.dawn()
+        await self.laptop.press("start the vote")
+        (killer,), living = self.game.holders(Role.KILLER), self.game.public.living
+        other = next(name for name in living if name != killer)
+        for voter in living:
+            await until(lambda voter=voter: self.laptop.find('data-focus="(.*?)"') == voter)
+            await self.laptop.press("name", other if voter == killer else killer)
+        await self.laptop.press("yes")
+        await until(lambda: self.laptop.offers("rematch"))
+        return killer
+
     async def dawn(self):
         self.clock.allowed = self.clock.track.seconds
         await until(lambda: self.laptop.offers("start the vote") or self.laptop.view == "end")
 
 
 @asynccontextmanager
-async def party(*, hurried=True, **draft):
+async def party(*, hurried=True, restarted=False, **draft):
     """`narrator play --night phones` in this process, with no sound card."""
     loaded, clock = threading.Event(), HeldClock()
     loaded.set()
     devices = SimpleNamespace(
         settings=Settings(), voice=Hum(), listener=None, loaded=loaded, can_hear=False, notices=[]
     )
-    devices.speakers, devices.faults = mock.Mock(), []
-    host = Host(devices, Draft(**{"mode": "phones", "briefing": False, **draft}), LOOPBACK)
+    devices.speakers, devices.faults, devices.downloads = mock.Mock(), [], ()
+    devices.in_game, devices.adopt = nullcontext, lambda: None
+    draft = Draft.last() if restarted else Draft(**{"mode": "phones", "briefing": False, **draft})
+    host = Host(devices, draft, LOOPBACK)
     ready = asyncio.get_running_loop().create_future()
     async with AsyncExitStack() as stack:
         stack.enter_context(mock.patch("narrator.rooms.live.Aloud", lambda speakers: clock))
@@ -238,9 +273,30 @@ async def party(*, hurried=True, **draft):
         serving = asyncio.create_task(serve(host, 0, ready.set_result))
         try:
             table = Party(session, clock, host, await Page(session, await ready).connect())
-            table.speakers = devices.speakers
+            table.devices, table.speakers = devices, devices.speakers
             yield table
         finally:
             serving.cancel()
             with suppress(asyncio.CancelledError):
                 await serving
+
+
+@contextmanager
+def party_aside(**draft):
+    """A party on a thread of its own, for a real browser to visit. `run` awaits something on that thread."""
+    ready, over = Future(), Future()
+
+    async def host():
+        async with party(**draft) as table:
+            loop = asyncio.get_running_loop()
+            table.run = lambda work: asyncio.run_coroutine_threadsafe(work, loop).result(30)
+            ready.set_result(table)
+            await asyncio.wrap_future(over)
+
+    with ThreadPoolExecutor(1) as thread:
+        hosting = thread.submit(asyncio.run, host())
+        try:
+            yield ready.result(30)
+        finally:
+            over.set_result(None)
+            hosting.result()

@@ -13,10 +13,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from narrator.setup.draft import Draft
-from narrator.setup.roster import RosterError
 from narrator.storage import journal
-from narrator.table import Player
 from tests.support.browser import LAPTOP, NO_DEVICES, chromium, narrator_play
 from tests.support.page_socket import PageSocket
 
@@ -118,61 +115,6 @@ def test_a_closed_tab_pauses_and_a_killed_game_is_offered_back(browser):
         page.keyboard.press("Enter")
         press_at(page, "No sound", "Space")
         expect(page.locator("#secret .card")).to_have_text(role)
-
-
-def test_set_up(browser):
-    with narrator_play() as narrator:
-        page = open_page(browser, narrator.url)
-        guests, start = (
-            page.get_by_label("Who is playing?"),
-            page.get_by_role("button", name="Start the game"),
-        )
-        guests.fill("Guests:\n1. Bob\n2. Rob\n3. Niamh\n4. bob")
-        expect(page.locator(".warning")).to_contain_text("bob")
-        guests.fill("Bob, Rob, Niamh, <b>Al</b>")
-        start.click()
-        expect(page.get_by_role("alert")).to_contain_text("5 to 40 players, not 4")
-        guests.fill("Bob, Rob, Niamh, <b>Al</b>, Priya, Wei")
-        expect(page.locator(".seats li")).to_have_count(6)
-        expect(page.locator(".warning")).to_contain_text("Bob and Rob sound alike")
-        page.get_by_label("Say Rob as").fill("Roberto")
-        page.get_by_label("Move Wei up").click()
-        expect(guests).to_have_value("Bob\nRob = Roberto\nNiamh\n<b>Al</b>\nWei\nPriya\n")
-        expect(page.locator(".warning")).to_have_count(0)
-
-        page.get_by_label("Mafia", exact=True).check()
-        expect(page.locator("main")).to_contain_text("2 Mafia, 1 Doctor, 1 Detective, 2 Citizens")
-        page.get_by_role("button", name="Fairer").click()
-        expect(page.locator("main")).to_contain_text("1 Mafia, 1 Doctor, 1 Detective, 3 Citizens.")
-        page.get_by_text("House rules").click()
-        page.get_by_label("Reveal roles on death").check()
-        page.get_by_label("Discussion").fill("0")
-        page.keyboard.press("Tab")
-        expect(page.get_by_role("alert")).to_contain_text("timings.discussion can't be 0")
-        expect(page.get_by_label("Discussion")).to_have_value("180")
-        page.get_by_text("Sound check").click()
-        page.get_by_role("button", name="Test the speakers").click()
-        expect(page.locator("details .warning")).to_have_count(2)
-        expect(page.get_by_role("button", name="Test the speakers")).to_be_visible()
-        assert Axe().run(page).response["violations"] == []
-        start.click()
-        expect(page.locator("h1")).to_have_text("Mafia")
-    table = journal.unfinished().table
-    assert table.players[1] == Player("Rob", "Roberto") and table.rules.reveal_on_death
-    assert Draft.last().table() == table
-
-
-@pytest.mark.parametrize("name", ["Smith, Ann", 'The "Boss"', "1. Al", "- x", "A; B", "O'Neil", "50 Cent"])
-@pytest.mark.parametrize("seat", [0, 2])
-def test_reordering_seats_never_changes_a_name(name, seat):
-    players = [*map(Player, NAMES[:4]), Player("Niamh", "Neev")]
-    players.insert(seat, Player(name))
-    assert Draft().seating(players).players() == players
-
-
-def test_a_name_that_would_not_read_back_is_refused():
-    with pytest.raises(RosterError, match="heading"):
-        Draft().seating([Player("Guests"), *map(Player, NAMES)])
 
 
 def test_other_pages_can_neither_read_it_nor_drive_it():

@@ -46,10 +46,7 @@ def listens(url):
 
 
 async def knock(table, name):
-    phone = await table.new_phone().load()
-    await phone.send("claim", name)
-    await until(lambda: 'class="warning"' in phone.html)
-    return phone
+    return await (await table.new_phone().load()).knock(name)
 
 
 @in_loop
@@ -57,7 +54,7 @@ async def test_the_game_starts_only_when_every_seat_has_a_phone():
     async with party(guests="\n".join(NAMES[:5])) as table:
         await table.seat(NAMES[:3])
         await table.laptop.send("start")
-        await table.laptop.sees("No phone yet for David, Emma.")
+        await until(lambda: table.laptop.find('class="fault".*?data-obstacle="phones">(.*?David, Emma)'))
         assert not journal.saved_games()
         await table.deal(["david", " EMMA "])
         assert table.game.public.seats == NAMES[:5]
@@ -73,7 +70,7 @@ async def test_a_name_mistyped_on_a_phone_can_be_taken_back():
         phone = table.phones["Bne"]
         await until(lambda: phone.offers("claim", "Alice") and not phone.offers("claim", "Bne"))
         await phone.ask("claim", "Ben")
-        await until(lambda: table.laptop.find("(?s)<textarea.*?>(.*?)<").split() == ["Alice", "Ben"])
+        assert [guest.name for guest in table.guests] == ["Alice", "Ben"]
 
 
 @pytest.mark.parametrize(
@@ -84,8 +81,9 @@ async def test_a_name_mistyped_on_a_phone_can_be_taken_back():
 async def test_a_phone_is_told_why_a_name_is_refused(typed, cause):
     async with party() as table:
         await table.seat([])
-        phone = await knock(table, typed)
-        assert phone.view == "join" and cause in phone.text
+        phone = await table.new_phone().load()
+        await phone.ask("claim", typed)
+        assert phone.view == "join" and cause in phone.text and "Seat" not in phone.text
 
 
 @in_loop
@@ -93,9 +91,9 @@ async def test_a_seat_is_claimed_once_and_moves_to_another_phone_only_aloud():
     async with party() as table:
         await table.seat(["Ben"])
         old, new = table.phones["Ben"], await knock(table, "ben")
-        assert new.view == "join" and "approved at the laptop" in new.text
-        await until(lambda: table.laptop.offers("admit", "Ben"))
-        await table.laptop.send("admit", "Ben")
+        assert new.view == "asking"
+        await until(lambda: 'data-action="approve"' in table.laptop.html)
+        await table.edit("approve", "Ben")
         await until(lambda: (old.view, new.view) == ("join", "seated") and table.speakers.play.called)
 
 
@@ -105,12 +103,11 @@ async def test_a_new_phone_gets_no_secret_until_it_is_approved_and_announced():
         await table.deal()
         old, new, rival = table.phones["Ben"], await knock(table, "Ben"), await knock(table, "Ben")
         assert "Another phone is asking" in rival.text
-        assert "no such seat" in (await knock(table, "Zoe")).text
         await new.ask("claim", "Ben")
         await new.send("admit", "Ben")
         await table.laptop.press("pause")
         await new.settle()
-        assert all('data-view="join"' in message.replace("\\", "") for message in new.messages)
+        assert all("joining-page" in message for message in new.messages)
 
         heard_first = []
         new.on_message = lambda: heard_first.append(MOVED in table.clock.said)
@@ -185,7 +182,7 @@ async def test_a_table_that_turns_to_phones_in_mid_game_has_each_approved():
         await until(lambda: table.url)
         for name, phone in table.phones.items():
             assert (await phone.connect()).view == "join"
-            await phone.send("claim", name)
+            await phone.knock(name)
             await table.laptop.press("admit", name)
             await until(lambda phone=phone: card(phone))
             assert has_own_card(table, name)
@@ -215,17 +212,17 @@ async def test_a_night_waits_for_a_flat_phone_unless_it_is_skipped():
 async def test_a_phone_that_takes_a_seat_in_a_set_up_gets_nothing_of_a_saved_game():
     async with party() as first:
         await first.deal()
-    async with party() as table:
-        await table.laptop.send("new")
+    async with party(restarted=True) as table:
+        await table.laptop.ask("new")
+        await table.edit("remove", "Ben")
         await table.seat(["Ben"])
-    async with party() as resumed:
+    async with party(restarted=True) as resumed:
         await resumed.laptop.send("resume")
+        await until(lambda: resumed.laptop.view == "lobby")
         assert await until(lambda: resumed.url) == first.address
-        assert (
-            await Page(resumed.session, first.address, table.phones["Ben"].token).connect()
-        ).view == "join"
-        ben = await Page(resumed.session, first.address, first.phones["Ben"].token).connect()
-        assert card(ben) == card(first.phones["Ben"])
+        ben, alice = table.phones["Ben"], first.phones["Alice"]
+        assert (await Page(resumed.session, first.address, ben.token).connect()).view == "join"
+        assert card(await Page(resumed.session, first.address, alice.token).connect()) == card(alice)
 
 
 def test_phones_follow_the_laptop_to_another_network_and_back(monkeypatch):

@@ -117,7 +117,7 @@ async def test_a_phone_cannot_reach_the_laptop():
         await table.nightfall()
         phone, laptop = table.phones["Ben"], table.laptop
         prompt = laptop.prompt
-        for action in (*Verb, "start", "new", "release", "claim", "guests", "address"):
+        for action in (*Verb, "start", "new", "release", "claim", "add", "address"):
             for value in ("", "Alice"):
                 await phone.send(action, value, prompt=prompt)
         await asyncio.sleep(0.1)
