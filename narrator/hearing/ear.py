@@ -10,7 +10,8 @@ from narrator.hearing.recogniser import Recogniser
 from narrator.hearing.sound import Sound
 
 PAUSE = frames_in(0.35)  # ends an utterance
-HESITATION = frames_in(1.0)  # ends one that is only the start of a phrase, such as "I vote for"
+HESITATION = frames_in(1.2)  # ends one that is only the start of a phrase, such as "I vote for"
+SECOND_THOUGHT = frames_in(3)  # how soon after an answer "No, Alice" needs no more words
 
 
 class Ear:
@@ -19,6 +20,9 @@ class Ear:
         self._on_heard = on_heard
         self._endpointer = Endpointer()
         self._question: Question | None = None
+        # An utterance answers the question that was open when it began.
+        self._answering: Question | None = None
+        self._since_answer = SECOND_THOUGHT
         self._spare: Sound = np.zeros(0, np.float32)
         # The verdict on the utterance so far. More speech voids it.
         self._verdict: Heard | None = None
@@ -33,28 +37,32 @@ class Ear:
         return min(1.0, 1 - self._endpointer.level / SILENCE_DB)
 
     def ask(self, question: Question | None) -> None:
-        """Decide what is under way, and from here on listen for `question`."""
-        if self._question and (utterance := self._endpointer.utterance):
-            self._deliver(utterance, self._question)
+        """From here on listen for `question`. None also decides what is under way, without waiting."""
+        if not (question and self._question):
+            if self._answering and (utterance := self._endpointer.utterance):
+                self._deliver(utterance, self._answering)
+            self._spare = self._spare[:0]
+            self._endpointer.open()
         self._question = question
-        self._spare = self._spare[:0]
-        self._endpointer.open()
 
     def hear(self, samples: Sound) -> None:
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) - len(samples) % FRAME
         self._spare = samples[whole:]
         for frame in samples[:whole].reshape(-1, FRAME):
-            if self._question:
-                self._step(frame, self._question)
+            if not self.busy:
+                self._answering = self._question
+                self._since_answer += 1
+            if self._answering:
+                self._step(frame, self._answering)
             else:
                 self._endpointer.overhear(frame)
 
     def think_ahead(self) -> None:
         """Decide during the pause, so that the verdict is ready when it ends. It changes no verdict."""
         utterance = self._endpointer.utterance
-        if self._question and utterance and utterance.pause >= TAIL:
-            self._decide(utterance, self._question)
+        if self._answering and utterance and utterance.pause >= TAIL:
+            self._decide(utterance, self._answering)
 
     def _step(self, frame: Sound, question: Question) -> None:
         self._endpointer.add(frame)
@@ -72,11 +80,14 @@ class Ear:
             if utterance.too_long:
                 self._verdict = Heard(question, None, sure=False)
             else:
-                self._verdict = self._recogniser.decide(utterance.samples, question)
+                after_answer = self._since_answer < SECOND_THOUGHT
+                self._verdict = self._recogniser.decide(utterance.samples, question, after_answer)
         return self._verdict
 
     def _deliver(self, utterance: Utterance, question: Question) -> None:
         if verdict := self._decide(utterance, question):
+            if verdict.command and verdict.command.value:
+                self._since_answer = 0
             self._on_heard(verdict)
         self._verdict = None
         self._endpointer.finish()

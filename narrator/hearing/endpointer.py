@@ -16,7 +16,7 @@ def frames_in(seconds: float) -> int:
 
 
 LEAD, TAIL = frames_in(0.26), frames_in(0.19)  # kept on either side, for soft consonants
-LONGEST = frames_in(4.5)  # anything longer is talk
+LONGEST = frames_in(6.5)  # anything longer is talk
 MEMORY = frames_in(3)  # of the noise floor
 LULL = frames_in(0.19)
 ECHO = frames_in(0.26)  # how long a sound from before the question may go on into it

@@ -36,7 +36,7 @@ class Listener:
 
     @property
     def busy(self) -> bool:
-        """An utterance is under way or being decided. After `ask`, False means that all is delivered."""
+        """An utterance is under way or being decided. After `ask(None)`, False means all is delivered."""
         return self._queued_closings > 0 or self._ear.busy
 
     @property
@@ -52,13 +52,16 @@ class Listener:
                 self._changed.notify_all()
 
     def ask(self, question: Question | None) -> None:
-        """Close the open question, and take only audio fed from now on as an answer to this one."""
+        """Take speech that begins from now on as an answer to `question`.
+
+        What is under way runs to its end, and answers the question before. But None decides it at once.
+        """
         with self._changed:
-            if self._asking:
-                self._queued_closings += 1
-                self._queue.append(None)
             if question:
                 self._queue.append(question)
+            elif self._asking:
+                self._queued_closings += 1
+                self._queue.append(None)
             self._asking = question is not None
             self._changed.notify_all()
 

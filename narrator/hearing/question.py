@@ -1,37 +1,22 @@
-"""Closed questions: which commands may be heard now, and the phrases for each."""
+"""Closed questions: which commands may be heard now, and what stands for each."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from narrator.commands import Command, Verb
-
-# "{}" stands for the command's value. The first phrase is the one to show and teach.
-PHRASES: Mapping[Verb, tuple[str, ...]] = {
-    Verb.NAME: ("I vote for {}", "{}", "I vote {}"),
-    Verb.WORD: ("{}",),
-    Verb.NOBODY: ("I vote for nobody", "Nobody", "I vote nobody", "No one", "I vote for no one"),
-    Verb.YES: ("Yes", "Yes, confirm"),
-    Verb.NO: ("No", "No, that's wrong"),
-    Verb.START_VOTE: ("Narrator, start the vote", "Narrator, start voting"),
-    Verb.MORE_TIME: ("Narrator, more time", "Narrator, more time please"),
-    Verb.REPEAT: ("Narrator, repeat", "Narrator, repeat that"),
-    Verb.WHO_IS_ALIVE: ("Narrator, who is alive", "Narrator, who's alive"),
-    Verb.PAUSE: ("Narrator, pause", "Narrator, pause the game"),
-    Verb.RESUME: ("Narrator, continue", "Narrator, resume"),
-    Verb.UNDO: ("Narrator, undo", "Narrator, undo that"),
-    Verb.SKIP: ("Narrator, skip", "Narrator, next"),
-    Verb.REMATCH: ("Rematch", "Narrator, rematch"),
-    Verb.MODE: ("Narrator, {}",),
-    Verb.LEAVE: ("Narrator, {} is leaving",),
-}
-NOMINATIONS = ("I nominate {}", "Narrator, I nominate {}")
+from narrator.language import page
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    # What is tried against the sound. The first phrase is the one to show and teach.
     phrases: Mapping[Command, tuple[str, ...]]
+    # How a command's value is said, and then any other names for it.
+    values: Mapping[Command, tuple[str, ...]]
     # The table is talking among itself, so most speech is not meant for the narrator.
     open_floor: bool = False
+    # Whatever else is said to the narrator comes back as UNCLEAR.
+    takes_unclear: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,10 +40,29 @@ def question(
 
     A name is a ballot, or on an open floor a nomination. Keyed-only verbs are left out.
     """
+    commands, spoken, verbs = list(commands), spoken or {}, page("heard")["verbs"]
+    guests = {name.casefold() for name in spoken.values()}
+    phrases, values = {}, {}
+    for command in commands:
+        if not (wording := verbs.get(wording_of(command, open_floor))):
+            continue
+        if command.verb is Verb.WORD:
+            # A guest called Teddy must not be taken for the teddy bear.
+            everyday = page("words")["everyday"].get(command.value, [])
+            values[command] = (command.value, *(name for name in everyday if name.casefold() not in guests))
+        elif command.value:
+            values[command] = (spoken.get(command.value, command.value),)
+        elif "values" in wording:
+            values[command] = tuple(wording["values"])
+        value = values[command][0] if command.value else ""
+        phrases[command] = tuple(phrase.format(value) for phrase in wording["phrases"])
+    return Question(phrases, values, open_floor, Command(Verb.UNCLEAR) in commands)
 
-    def say(command: Command) -> tuple[str, ...]:
-        value = (spoken or {}).get(command.value, command.value)
-        phrases = NOMINATIONS if open_floor and command.verb is Verb.NAME else PHRASES[command.verb]
-        return tuple(phrase.format(value) for phrase in phrases)
 
-    return Question({command: say(command) for command in commands if command.verb in PHRASES}, open_floor)
+def wording_of(command: Command, open_floor: bool) -> str:
+    """Its heading among the verbs in heard.toml."""
+    if command.verb is Verb.NAME and open_floor:
+        return "nominate"
+    if command.verb is Verb.DECLARE and not command.value:
+        return "declare_myself"
+    return command.verb.value

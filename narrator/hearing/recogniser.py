@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from narrator.commands import Command, Verb
-from narrator.hearing import wording
+from narrator.commands import NO, UNCLEAR, YES, Command, Verb
+from narrator.hearing import prompts
 from narrator.hearing.endpointer import contrast_db
+from narrator.hearing.grammar import is_call
 from narrator.hearing.opinion import Opinion
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.sound import HEARING_RATE, Sound
@@ -20,15 +21,14 @@ from narrator.hearing.whisper import Whisper
 
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
 
-CLEAR_FIT, CLEAR_LEAD = -0.8, 5.0  # no second opinion is needed
-HOPELESS_FIT = -9.5  # nor would one help
+CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # no second opinion is needed
+HOPELESS_FIT = -9.0  # nor would one help
 # Noise lowers the fit of a true answer: the limit for a sound that stands out by so many decibels.
 FIT_BY_CONTRAST = {27: -4.3, 32: -3.3}
 # A scrap fainter or shorter than this is more likely a swell of the murmur than a word.
 SCRAP_DB, SCRAP_LENGTH, SCRAP_FIT = 13, round(0.6 * HEARING_RATE), -2.0
 FIT_PER_LETTER = -1.2  # Many sounds are a little like "no".
-SENTENCE_FIT = -3.0  # for ballots and nominations, which one changed word can turn round
-CALL_FIT, CERTAIN_FIT = -2.4, -0.45  # for "Narrator, ...": from both models, and from at least one
+CALL_FIT = -3.0
 LEAD = 3.0
 DOUBT = 1.5  # how far below those limits "Did you say ...?" is still worth asking
 
@@ -44,77 +44,90 @@ class Leader(NamedTuple):
 
 
 class Recogniser:
-    def __init__(self, quick: Whisper, careful: Whisper) -> None:
-        self._quick, self._careful = quick, careful
+    """It works with the quick model alone, until `add_careful`."""
 
-    def decide(self, samples: Sound, question: Question) -> Heard:
-        commands = list(question.phrases)
-        if not commands or not samples.any():
+    def __init__(self, quick: Whisper, careful: Whisper | None = None) -> None:
+        self.quick, self.careful = quick, careful
+
+    def add_careful(self) -> None:
+        """From any thread. Raises ModelMissingError."""
+        self.careful = Whisper(CAREFUL_MODEL)
+
+    def decide(self, samples: Sound, question: Question, after_answer: bool = False) -> Heard:
+        """`after_answer` says that an answer was taken a moment ago, which this may correct."""
+        if not question.phrases or not samples.any():
             return Heard(question, None, sure=False)
-        first = Opinion(self._quick, samples, question, wording.prompt(question, commands))
-        if wording.is_lead_in(first.text, question):
-            return Heard(question, None, sure=False, unfinished=True)
-
-        calls = [c for c in commands if question.phrases[c][0].startswith(wording.ADDRESS)]
-        best = _leader([first], commands, CALL_FIT) if calls else None
-        if best and best.command in calls:
-            heard = self._check_call(samples, question, first, best)
-        else:
-            heard = self._weigh_answers(samples, question, first, [c for c in commands if c not in calls])
+        prompt = prompts.expecting(question, question.phrases)
+        first = Opinion(self.quick, samples, question, prompt, after_answer)
+        read = first.reading
+        heard = None
+        if not (read.command and is_call(read.command, question)):
+            heard = self._weigh_answers(samples, question, first, after_answer)
+        if heard and (heard.sure or not read.unfinished):
+            return heard
+        heard = self._check_call(samples, question, first)
+        if heard and heard.command != UNCLEAR:
+            return heard
         # Given "Narrator" alone, Whisper tends to invent the rest.
-        if not heard and len(samples) < ONE_WORD and first.text.startswith(wording.ADDRESS):
-            return Heard(question, None, sure=False, unfinished=True)
-        return heard or Heard(question, None, sure=False)
+        unfinished = read.unfinished or (len(samples) < ONE_WORD and first.text.startswith("Narrator"))
+        return Heard(question, heard.command if heard else None, sure=bool(heard), unfinished=unfinished)
 
-    def _check_call(self, samples: Sound, question: Question, first: Opinion, best: Leader) -> Heard | None:
-        """A prompt full of "Narrator" makes Whisper hear it everywhere, so the second model gets another."""
-        phrases = question.phrases[best.command]
-        if wording.only_mentions(first.text, phrases):
+    def _check_call(self, samples: Sound, question: Question, first: Opinion) -> Heard | None:
+        """A prompt full of "Narrator" makes Whisper hear it everywhere, so the second look gets another."""
+        calls = [command for command in question.phrases if is_call(command, question)]
+        if first.reading.command not in calls and not first.reading.addressed:
             return None
-        alone = Question({best.command: phrases})
-        second = Opinion(self._careful, samples, alone, wording.sceptical_prompt(phrases[0]))
-        fits = best.fit, second.score(best.command)
-        if not wording.says_only(second.text, phrases) or min(fits) < CALL_FIT or max(fits) < CERTAIN_FIT:
-            # In noise the second model often garbles "Narrator" and gets the rest.
-            rest = wording.letters(phrases[0].removeprefix(wording.ADDRESS))
-            doubtful = best.fit >= CERTAIN_FIT and rest in wording.letters(second.text)
-            return Heard(question, best.command, sure=False) if doubtful else None
-        # That prompt favours one name over the others, so the first model must tell them apart.
-        return Heard(question, best.command, sure=not best.command.value or best.lead >= LEAD)
+        best = _leader([first], calls, 2 * CALL_FIT)
+        if not best and not question.takes_unclear:
+            return None
+        phrase = question.phrases[best.command][0] if best else "Narrator, hello"
+        second = Opinion(self.careful or self.quick, samples, question, prompts.sceptical(phrase))
+        meant = second.reading.command or first.reading.command
+        if meant in calls and (best := _leader([first, second], calls, CALL_FIT)) and best.command == meant:
+            sure = second.reading.command == meant and (not meant.value or best.lead >= LEAD)
+            if sure or not second.reading.denies:
+                return Heard(question, meant, sure)
+        if question.takes_unclear and (second.reading.addressed or second.reading.command in calls):
+            return Heard(question, UNCLEAR, sure=True)
+        return None
 
     def _weigh_answers(
-        self, samples: Sound, question: Question, first: Opinion, answers: list[Command]
+        self, samples: Sound, question: Question, first: Opinion, after_answer: bool
     ) -> Heard | None:
-        hopeless = 2 * SENTENCE_FIT if question.open_floor else HOPELESS_FIT
+        answers = [command for command in question.phrases if not is_call(command, question)]
         opinions = [first]
-        best = _leader(opinions, answers, hopeless)
-        if not best or _only_mentioned(best.command, question, first):
+        best = _leader(opinions, answers, HOPELESS_FIT)
+        if not best:
             return None
-        if question.open_floor or best.fit < CLEAR_FIT or best.lead < CLEAR_LEAD:
+        clear = first.reading.command == best.command and best.fit >= CLEAR_FIT and best.lead >= CLEAR_LEAD
+        if self.careful and (question.open_floor or not clear):
             expected = sorted(answers, key=first.score, reverse=True)[:SHORTLIST]
-            opinions.append(Opinion(self._careful, samples, question, wording.prompt(question, expected)))
-            best = _leader(opinions, answers, hopeless)
-        if not best or any(_only_mentioned(best.command, question, opinion) for opinion in opinions):
+            prompt = prompts.expecting(question, expected)
+            opinions.append(Opinion(self.careful, samples, question, prompt, after_answer))
+            best = _leader(opinions, answers, HOPELESS_FIT)
+        if not best:
             return None
-
-        fit = best.fit - _least_fit(best.command, question, samples)
-        lead = best.lead - LEAD
-        if fit < (0 if question.open_floor else -DOUBT) or lead < -DOUBT:
-            return None
-        return Heard(question, best.command, sure=fit >= 0 and lead >= 0)
+        return judge(best, opinions, question, samples)
 
 
-def _only_mentioned(command: Command, question: Question, opinion: Opinion) -> bool:
-    # Nobody makes sentences of code words, so words around one are Whisper's invention.
-    return command.verb is not Verb.WORD and wording.only_mentions(opinion.text, question.phrases[command])
+def judge(best: Leader, opinions: Sequence[Opinion], question: Question, samples: Sound) -> Heard | None:
+    command, last = best.command, opinions[-1].reading
+    if command.verb is not Verb.WORD and last.denies:
+        return None
+    fit = best.fit - _least_fit(command, question, samples)
+    lead = best.lead - LEAD
+    if fit < (0 if question.open_floor else -DOUBT) or lead < -DOUBT:
+        return None
+    sure = fit >= 0 and lead >= 0 and (command.verb is Verb.WORD or command not in last.mentions)
+    if command == NO and YES not in question.phrases and not (sure and last.command == NO):
+        return None
+    return Heard(question, command, sure, corrects=last.corrects)
 
 
 def _least_fit(command: Command, question: Question, samples: Sound) -> float:
     contrast = contrast_db(samples)
     if contrast < SCRAP_DB or len(samples) < SCRAP_LENGTH:
         return SCRAP_FIT
-    if command.verb in (Verb.NAME, Verb.NOBODY):
-        return SENTENCE_FIT
     in_noise = np.interp(contrast, list(FIT_BY_CONTRAST), list(FIT_BY_CONTRAST.values()))
     return max(float(in_noise), FIT_PER_LETTER * len(min(question.phrases[command], key=len)))
 
@@ -142,6 +155,6 @@ def _leader(opinions: Sequence[Opinion], commands: Sequence[Command], least_fit:
     return leader
 
 
-def load() -> Recogniser:
+def load(careful: bool = True) -> Recogniser:
     """Fetch and convert the models if need be. Raises ModelMissingError."""
-    return Recogniser(Whisper(QUICK_MODEL), Whisper(CAREFUL_MODEL))
+    return Recogniser(Whisper(QUICK_MODEL), Whisper(CAREFUL_MODEL) if careful else None)

@@ -1,17 +1,16 @@
 """Whisper as a judge of text: what it would write for a sound, and how likely it finds each token."""
 
-import os
-import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from narrator.hearing.convert import converted
+from narrator.hearing.network import Network
 from narrator.hearing.sound import HEARING_RATE, Sound
 
 Tokens = tuple[int, ...]
@@ -49,8 +48,7 @@ class Whisper:
 
     def __init__(self, repo: str) -> None:
         folder = converted(repo)
-        threads = min(4, os.cpu_count() or 1)
-        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+        self._network = Network(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # A name such as "<|endoftext|>" stays text.
         self._tokenizer.encode_special_tokens = True
@@ -59,7 +57,7 @@ class Whisper:
             special[f"<|{name}|>"]
             for name in ("endoftext", "startofprev", "startoftranscript", "notimestamps")
         )
-        self.punctuation = [self.tokens(f"a{mark}")[-1] for mark in ".,!"]
+        self.punctuation = [self.tokens(f"a{mark}")[-1] for mark in ".,!?"]
         self._silence = self._encoded_silence(folder / "silence.npy")
 
     def tokens(self, text: str) -> Tokens:
@@ -79,33 +77,33 @@ class Whisper:
     def transcribe(self, sound: Encoding, prompt: Tokens, limit: int, prefix: Tokens = ()) -> Transcript:
         """Up to `limit` tokens, of which the first are made to be `prefix`."""
         start = [self._previous, *prompt[:LONGEST_PROMPT], self._start, self._untimed]
-        [result] = self._model.generate(
-            ctranslate2.StorageView.from_array(sound),
-            [[*start, *prefix]],
+        tokens, logits = self._network.generate(
+            sound,
+            [*start, *prefix],
             beam_size=1,
             # CTranslate2 writes at most half of max_length, and counts the prompt against the whole.
             max_length=max(2 * limit, len(start) - 1 + limit),
-            return_logits_vocab=True,
             suppress_blank=False,
             suppress_tokens=list(range(self.end + 1, self._untimed + 1 + TIMESTAMPS)),
         )
-        logits = np.array([np.array(step).ravel()[: self.end + 1] for step in result.logits[0]])
+        logits = logits[:, : self.end + 1]
         logits -= logits.max(axis=1, keepdims=True)
         steps = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
-        return Transcript((*result.sequences_ids[0], self.end)[: len(steps)], steps)
+        return Transcript((*tokens, self.end)[: len(steps)], steps)
 
     def _encoded_silence(self, path: Path) -> Encoding:
         """100 of the frames that follow a short sound in a full window. They take a second, so are kept."""
-        if not path.exists():
-            burst = np.random.default_rng(0).normal(0, 0.05, HEARING_RATE // 2).astype(np.float32)
-            draft = path.with_name(f"{uuid.uuid4()}.npy")
-            np.save(draft, self._encode(burst, 30 * HEARING_RATE - len(burst))[:, 200::13])
-            draft.replace(path)
-        return np.asarray(np.load(path))
+        with suppress(OSError, ValueError, EOFError):  # It is missing, or was cut short.
+            return np.asarray(np.load(path))
+        burst = np.random.default_rng(0).normal(0, 0.05, HEARING_RATE // 2).astype(np.float32)
+        silence = self._encode(burst, 30 * HEARING_RATE - len(burst))[:, 200::13]
+        with suppress(OSError):
+            np.save(path, silence)
+        return silence
 
     def _encode(self, samples: Sound, padding: int) -> Encoding:
         features = log_mel(np.pad(samples, (0, padding)))
-        return np.array(self._model.encode(ctranslate2.StorageView.from_array(features[None])))
+        return self._network.encode(features[None])
 
 
 def _mel_filters() -> NDArray[np.float32]:

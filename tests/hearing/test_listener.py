@@ -41,7 +41,7 @@ class Notes:
         self.decided = []
         self.unfinished = unfinished
 
-    def decide(self, samples, asked):
+    def decide(self, samples, asked, after_answer):
         self.decided.append(samples)
         return Heard(asked, None if self.unfinished else YES, True, self.unfinished)
 
@@ -142,8 +142,19 @@ def test_the_listener_hears_blocks_of_any_size_but_only_while_asked(block):
         assert not listener.busy
 
 
-@pytest.mark.parametrize("following", [None, NEXT])
-def test_closing_a_question_decides_what_is_under_way(following):
+def test_speech_runs_on_through_a_new_question_and_answers_the_old_one():
+    heard = []
+    ear = Ear(notes := Notes(), heard.append)
+    ear.ask(ASKED)
+    ear.hear(sounds((1, ROOM), (0.5, PLAYER)))
+    ear.ask(NEXT)
+    assert ear.busy
+    ear.hear(sounds((0.5, PLAYER), (1, ROOM), (0.5, PLAYER), (1, ROOM)))
+    assert [verdict.question for verdict in heard] == [ASKED, NEXT]
+    assert len(notes.decided[0]) > 1.3 * HEARING_RATE
+
+
+def test_closing_a_question_decides_what_is_under_way():
     heard = []
     with closing(Listener(Notes(), heard.append)) as listener:
         listener.ask(ASKED)
@@ -154,7 +165,7 @@ def test_closing_a_question_decides_what_is_under_way(following):
         listener.drain()
         assert listener.busy
         assert 0 < quiet < listener.level < 1
-        listener.ask(following)
+        listener.ask(None)
         listener.drain()
         assert [verdict.question for verdict in heard] == [ASKED]
         assert not listener.busy
@@ -164,9 +175,9 @@ def test_a_stuck_recogniser_blocks_nobody_and_builds_no_backlog():
     release, heard = threading.Event(), []
 
     class Stuck(Notes):
-        def decide(self, samples, asked):
+        def decide(self, samples, asked, after_answer):
             release.wait()
-            return super().decide(samples, asked)
+            return super().decide(samples, asked, after_answer)
 
     answer = sounds((0.6, ROOM), (0.4, PLAYER), (1, ROOM))
     with closing(Listener(Stuck(), heard.append)) as listener:
@@ -183,8 +194,8 @@ def test_a_stuck_recogniser_blocks_nobody_and_builds_no_backlog():
 
 def test_hearing_goes_on_after_a_failure(caplog):
     class Flaky(Notes):
-        def decide(self, samples, asked):
-            verdict = super().decide(samples, asked)
+        def decide(self, samples, asked, after_answer):
+            verdict = super().decide(samples, asked, after_answer)
             if len(self.decided) == 1:
                 raise MemoryError
             return verdict

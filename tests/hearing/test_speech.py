@@ -132,4 +132,4 @@ def test_a_missing_model_leaves_nothing_half_made(monkeypatch, tmp_path):
     monkeypatch.setenv("NARRATOR_CACHE", str(tmp_path))
     with pytest.raises(ModelMissingError):
         recogniser.load()
-    assert not [path for path in (tmp_path / "hearing").iterdir() if path.is_dir()]
+    assert not list(tmp_path.glob("hearing/*"))

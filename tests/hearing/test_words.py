@@ -46,5 +46,5 @@ def test_pictures_scale_and_need_nothing_from_outside():
 
 
 def test_no_word_sounds_like_another_or_like_a_command():
-    assert alike_pairs(["potato", "tomato"])
+    assert alike_pairs(["battery", "buttery"])
     assert alike_pairs([*POOL, "yes", "no", "nobody", "narrator"]) == []
