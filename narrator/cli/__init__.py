@@ -1,8 +1,11 @@
 """The command line. Each subcommand is a module here, imported only when it is chosen."""
 
 import argparse
+import errno
 import io
 import os
+import re
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,12 +23,49 @@ COMMANDS = {
     "replay": "show the recap of a finished game",
 }
 
+# These would move a terminal's cursor, change its state or turn its text round.
+CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """For text from a file that anybody may have edited."""
+    return CONTROLS.sub("\ufffd", text)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     # A name that the terminal has no letters for must not end the game.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        # A job in the background may take a moment to end. Another Ctrl-C then ends the program outright.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return 130
+    except (NarratorError, OSError) as error:
+        _flush_or_discard()
+        if _is_closed_pipe(error):
+            return 1
+        print(f"narrator: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """As in `narrator demo | head`. Windows calls it an invalid argument."""
+    return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename
+
+
+def _flush_or_discard() -> None:
+    """Or else Python would try again as it exits, and print its own complaint."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _run(words: list[str]) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "play")
     parser = argparse.ArgumentParser("narrator", description="A spoken moderator for Assassin and Mafia.")
@@ -39,13 +79,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
-    try:
-        return int(args.run(args))
-    except NarratorError as error:
-        print(f"narrator: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # as in `narrator demo | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    return int(args.run(args))

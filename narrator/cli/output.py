@@ -3,17 +3,22 @@
 import argparse
 import sys
 import wave
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from narrator.audio.samples import RATE
 from narrator.audio.voice import load_voice
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.rooms.playback import Aloud, Instant, Playback
 from narrator.script.speech import Captions, Renderer
 from narrator.script.track import Track
 from narrator.storage.settings import Settings
+
+LARGEST_WAV = 2**32 - 64  # Its header counts bytes in 32 bits.
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -32,10 +37,10 @@ def open_output(args: argparse.Namespace, stack: ExitStack) -> tuple[Renderer, P
     speakers.ready(5)
     try:
         if speakers.fault:
-            raise NarratorError(f"No sound device. {speakers.fault}")
+            raise NarratorError(text("terminal.output.no_device", reason=speakers.fault))
         return _voice(settings), Aloud(speakers)
     except NarratorError as error:
-        print(f"{error} Showing captions.", file=sys.stderr)
+        print(text("terminal.output.captions", reason=error), file=sys.stderr)
         return Captions(), Instant()
 
 
@@ -47,11 +52,35 @@ def _voice(settings: Settings) -> Renderer:
 
 
 def _recording(path: Path, stack: ExitStack) -> Playback:
-    try:
-        file = stack.enter_context(wave.open(stack.enter_context(path.open("wb")), "wb"))  # noqa: SIM115
-    except OSError as error:
-        raise NarratorError(f"Can't write {path}: {error.strerror}.") from None
-    file.setparams((1, 2, RATE, 0, "NONE", ""))
-    playback = Instant(file)
+    playback = Instant(stack.enter_context(closing(Recording(path))))
     stack.callback(playback.play, Track([]))  # writes out the last track
     return playback
+
+
+class Recording(wave.Wave_write):
+    """A WAV file. If it can take no more, what it has so far still plays."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._naming_faults():
+            super().__init__(str(path))
+        self.setparams((1, 2, RATE, 0, "NONE", ""))
+
+    def writeframes(self, data: Any) -> None:
+        if 2 * self.tell() + len(data) > LARGEST_WAV:
+            raise NarratorError(text("terminal.output.too_long", path=self._path))
+        with self._naming_faults():
+            super().writeframes(data)
+
+    def close(self) -> None:
+        with self._naming_faults():
+            super().close()
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise NarratorError(
+                text("terminal.cannot_write", path=self._path, reason=error.strerror)
+            ) from None

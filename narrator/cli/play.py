@@ -16,6 +16,7 @@ from narrator.console import guests
 from narrator.devices.laptop import Devices
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.presets import PRESETS
 from narrator.setup.draft import Draft
 from narrator.storage import folders
@@ -45,9 +46,7 @@ def run(args: argparse.Namespace) -> int:
             stack.enter_context(FileLock(address_file.with_suffix(".lock"), timeout=0))
         except Timeout:
             # Most likely the host closed the tab, and wants it back.
-            print(
-                "Narrator is already running, so its page opens as it stands. Ctrl-C in its terminal ends it."
-            )
+            print(text("terminal.play.already_running"))
             with suppress(OSError):
                 _open(address_file.read_text(encoding="utf-8"), args)
             return 0
@@ -76,7 +75,7 @@ async def _serve(
 
 
 def _open(url: str, args: argparse.Namespace) -> None:
-    print(f"The game is at {url}", flush=True)
+    print(text("terminal.play.address", url=url), flush=True)
     if not args.no_browser:
         # Some browsers keep their caller waiting until they close.
         subprocess.Popen([sys.executable, "-P", "-m", "webbrowser", "-t", url], stdout=subprocess.DEVNULL)
@@ -95,7 +94,7 @@ def _draft(args: argparse.Namespace) -> Draft:
         try:
             draft.rules()
         except NarratorError as error:
-            print(f"The last table's rules can't be used, so the standard ones stand in. {error}")
+            print(text("terminal.play.standard_rules", reason=error))
             draft = draft.but(source=PRESETS[0], house_rules=())
     for rule in args.rule:
         draft = draft.ruling(rule)

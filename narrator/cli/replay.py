@@ -4,8 +4,11 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+from narrator.cli import printable
 from narrator.errors import NarratorError
-from narrator.screens import html, text
+from narrator.language import text
+from narrator.screens import html
+from narrator.screens.text import story
 from narrator.storage import journal
 from narrator.views import recap
 
@@ -19,17 +22,19 @@ def run(args: argparse.Namespace) -> int:
     saved = journal.read(args.game) if args.game else _last_finished()
     public = saved.game.public
     if not public.winner:
-        raise NarratorError("That game is not over, so its secrets stay hidden.")
+        raise NarratorError(text("terminal.replay.not_over"))
     scores = recap.scoreboard(public, saved.table.scores)
-    print(*text.story(public, scores.items()), sep="\n")
+    print(*map(printable, story(public, scores.items())), sep="\n")
     if args.html:
         if args.html.exists() and args.html.samefile(saved.path):
-            raise NarratorError(f"{args.html} is the saved game itself. Choose another name.")
+            raise NarratorError(text("terminal.replay.same_file", path=args.html))
         try:
             args.html.write_text(html.recap_file(public, scores), encoding="utf-8")
         except OSError as error:
-            raise NarratorError(f"Can't write {args.html}: {error.strerror}.") from None
-        print(f"\nSaved as {args.html}")
+            raise NarratorError(
+                text("terminal.cannot_write", path=args.html, reason=error.strerror)
+            ) from None
+        print("", text("terminal.replay.saved", path=args.html), sep="\n")
     return 0
 
 
@@ -38,4 +43,4 @@ def _last_finished() -> journal.SavedGame:
         with suppress(journal.JournalError):
             if (saved := journal.read(path)).game.public.winner:
                 return saved
-    raise NarratorError(f"There is no finished game in {journal.games_folder()}.")
+    raise NarratorError(text("terminal.replay.none", folder=journal.games_folder()))

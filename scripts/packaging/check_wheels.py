@@ -10,15 +10,16 @@ import re
 import sys
 from itertools import product
 
-from scripts.bootstrap import GROUPS, VERSIONS, pins
+from scripts.bootstrap import GROUPS, VERSIONS, fits, pins
 from scripts.packaging.pin import uv_compile
 
-OLDEST_MACOS = "13.0"
+# For each system: uv's name for it, and then sysconfig's, the machine and the version of macOS.
 SYSTEMS = {
-    "Linux x64": "x86_64-manylinux_2_28",
-    "Windows x64": "x86_64-pc-windows-msvc",
-    "macOS ARM": "aarch64-apple-darwin",
-    "macOS Intel": "x86_64-apple-darwin",
+    "Linux x64": ("x86_64-manylinux_2_28", "linux-x86_64", "x86_64", 0),
+    "Windows x64": ("x86_64-pc-windows-msvc", "win-amd64", "AMD64", 0),
+    "macOS 13 ARM": ("aarch64-apple-darwin", "macosx", "arm64", 13),
+    "macOS 14 ARM": ("aarch64-apple-darwin", "macosx", "arm64", 14),
+    "macOS 13 Intel": ("x86_64-apple-darwin", "macosx", "x86_64", 13),
 }
 
 
@@ -37,11 +38,14 @@ def fault(group: str, platform: str, version: str) -> str:
 
 
 def main() -> int:
-    os.environ["MACOSX_DEPLOYMENT_TARGET"] = OLDEST_MACOS
     failed = False
-    for group, (system, platform), version in product(GROUPS, SYSTEMS.items(), VERSIONS):
+    for group, name, version in product(GROUPS, SYSTEMS, VERSIONS):
+        platform, system, machine, macos = SYSTEMS[name]
+        if not fits(version, system, machine, macos):
+            continue
+        os.environ["MACOSX_DEPLOYMENT_TARGET"] = f"{macos}.0"
         found = fault(group, platform, version)
-        print(f"{group:6}{system:12} Python {version}  {found or 'ok'}")
+        print(f"{group:6}{name:15} Python {version}  {found or 'ok'}")
         failed |= bool(found)
     return int(failed)
 
