@@ -4,13 +4,13 @@ import argparse
 import errno
 import io
 import os
-import re
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from narrator.cli.terminal import printable
 from narrator.errors import NarratorError
 
 COMMANDS = {
@@ -22,14 +22,6 @@ COMMANDS = {
     "odds": "the town's chance with a given cast",
     "replay": "show the recap of a finished game",
 }
-
-# These would move a terminal's cursor, change its state or turn its text round.
-CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """For text from a file that anybody may have edited."""
-    return CONTROLS.sub("\ufffd", text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,13 +3,13 @@
 import argparse
 import sys
 import wave
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 from narrator.audio.samples import RATE
 from narrator.audio.voice import load_voice
+from narrator.cli.terminal import writing
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
 from narrator.language import text
@@ -52,6 +52,8 @@ def _voice(settings: Settings) -> Renderer:
 
 
 def _recording(path: Path, stack: ExitStack) -> Playback:
+    with writing(path):
+        path.write_bytes(b"")  # A Wave_write that can't open its file prints a traceback as it is freed.
     playback = Instant(stack.enter_context(closing(Recording(path))))
     stack.callback(playback.play, Track([]))  # writes out the last track
     return playback
@@ -61,26 +63,16 @@ class Recording(wave.Wave_write):
     """A WAV file. If it can take no more, what it has so far still plays."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        with self._naming_faults():
-            super().__init__(str(path))
+        super().__init__(str(path))
         self.setparams((1, 2, RATE, 0, "NONE", ""))
+        self._path = path
 
     def writeframes(self, data: Any) -> None:
         if 2 * self.tell() + len(data) > LARGEST_WAV:
             raise NarratorError(text("terminal.output.too_long", path=self._path))
-        with self._naming_faults():
+        with writing(self._path):
             super().writeframes(data)
 
     def close(self) -> None:
-        with self._naming_faults():
+        with writing(self._path):
             super().close()
-
-    @contextmanager
-    def _naming_faults(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise NarratorError(
-                text("terminal.cannot_write", path=self._path, reason=error.strerror)
-            ) from None

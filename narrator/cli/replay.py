@@ -4,7 +4,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from narrator.cli import printable
+from narrator.cli.terminal import printable, writing
 from narrator.errors import NarratorError
 from narrator.language import text
 from narrator.screens import html
@@ -28,12 +28,8 @@ def run(args: argparse.Namespace) -> int:
     if args.html:
         if args.html.exists() and args.html.samefile(saved.path):
             raise NarratorError(text("terminal.replay.same_file", path=args.html))
-        try:
+        with writing(args.html):
             args.html.write_text(html.recap_file(public, scores), encoding="utf-8")
-        except OSError as error:
-            raise NarratorError(
-                text("terminal.cannot_write", path=args.html, reason=error.strerror)
-            ) from None
         print("", text("terminal.replay.saved", path=args.html), sep="\n")
     return 0
 

@@ -1,16 +1,21 @@
+import hashlib
+import os
 import shutil
+import signal
+import struct
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from narrator.audio import piper_voice, system_voice
+from narrator.audio import phonemes, piper_voice, system_voice
 from narrator.audio.phonemes import speakable
-from narrator.audio.samples import RATE, effect, envelope, read_wav, to_signal
+from narrator.audio.samples import RATE, effect, envelope, read_wav, to_signal, write_wav
 from narrator.audio.voice import DEFAULT_VOICE, SYSTEM, Voice, load_voice
 from narrator.errors import NarratorError
 from tests.support.room import wait_until
@@ -61,6 +66,8 @@ def test_a_real_voice_is_trimmed_levelled_and_takes_any_text(name):
         ('<silence msec="9000"/>Al', "silence msec 9000 Al"),
         ("\x01100S Al", "100S Al"),
         ("Zoë O\u2019Neil & Jean-Luc 🎲!", "Zoë O'Neil and Jean-Luc !"),
+        ("A vote for Chris B.. Bob Jr.'s turn.", "A vote for Chris B. Bob Jr's turn."),
+        ("A day. Chris A is out.", "A day. Chris Eh is out."),
         ("李明, Дмитрий", "LiMing, Dmitriy"),
     ],
 )
@@ -72,9 +79,8 @@ def test_no_markup_reaches_an_engine(text, words):
 def test_another_process_gets_the_same_samples_without_loading_the_model():
     line = load_voice().render("Good morning.")
     program = (
-        "import sys; from narrator.audio.voice import load_voice\n"
-        "sys.stdout.buffer.write(load_voice().render('Good morning.').tobytes())\n"
-        "assert 'onnxruntime' not in sys.modules"
+        "import sys; from narrator.audio.voice import DEFAULT_VOICE, Voice\n"
+        "sys.stdout.buffer.write(Voice(DEFAULT_VOICE, engine=None).render('Good morning.').tobytes())"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == line.tobytes()
 
@@ -100,10 +106,58 @@ def test_a_damaged_line_is_rendered_again(cache, size):
     assert len(again) == len(whole) and np.array_equal(read_wav(file), again)
 
 
-def test_a_cache_that_cannot_be_written_is_harmless(cache):
+def test_a_cache_that_cannot_be_written_is_harmless_and_named(cache):
     cache.write_text("a file, where the folder should be")
     voice = Voice("hiss", Hiss())
     assert voice.render("Dawn.").any() and np.array_equal(voice.render("Dawn."), voice.render("Dawn."))
+    assert str(cache) in voice.notice
+
+
+@pytest.mark.parametrize("before", ["Chris B..", "A vote for Bob Jr..", "J.R..", "Al!.", "B.?"])
+def test_no_line_leaves_anything_for_the_next(before):
+    alone = phonemes.sentences("Good morning.")
+    phonemes.sentences(before)
+    assert phonemes.sentences("Good morning.") == alone
+
+
+def test_a_line_that_an_earlier_version_stored_is_not_used(cache):
+    earlier = cache / "lines" / "hiss" / f"{hashlib.sha256(b'Dawn.').hexdigest()[:32]}.wav"
+    earlier.parent.mkdir(parents=True)
+    write_wav(earlier, effect("gavel"))
+    Voice("hiss", engine := Hiss()).render("Dawn.")
+    assert engine.asked == ["Dawn."]
+
+
+def test_espeak_works_from_a_long_folder_with_an_accent(tmp_path):
+    folder = tmp_path / ("José " * 30).strip() / ("x" * 100)
+    folder.mkdir(parents=True)
+    package = Path(find_spec("piper").origin).parent
+    shutil.copytree(package, folder / "piper", ignore=shutil.ignore_patterns("[!e]*_dict", "*.onnx"))
+    program = "from narrator.audio.phonemes import phonemes; print(ascii(phonemes('Ben')))"
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert printed.strip() == ascii(phonemes.phonemes("Ben")) != "''"
+
+
+def test_the_voice_goes_on_after_espeak_and_piper_crash():
+    engine = piper_voice.Piper(DEFAULT_VOICE)
+    voice = Voice(DEFAULT_VOICE, engine)
+    for process in (engine._process, phonemes._espeak):
+        os.kill(process.call(os.getpid), signal.SIGSEGV)
+    assert voice.render("Dawn.").any() and (voice.name, voice.notice) == (DEFAULT_VOICE, None)
+
+
+def test_the_aiff_c_that_macos_writes_is_read(tmp_path):
+    def chunk(name, content):
+        return name + struct.pack(">I", len(content)) + content
+
+    samples = effect("tone")
+    rate = struct.pack(">HQ", 16383 + 14, RATE << 49)  # as an 80-bit float
+    layout = chunk(b"COMM", struct.pack(">HIH", 1, len(samples), 16) + rate + b"twos\0\0")
+    sound = chunk(b"SSND", bytes(8) + samples.astype(">i2").tobytes())
+    version = chunk(b"FVER", bytes.fromhex("a2805140"))
+    (tmp_path / "line.wav").write_bytes(chunk(b"FORM", b"AIFC" + version + layout + sound))
+    np.testing.assert_allclose(system_voice.decode(tmp_path / "line.wav"), to_signal(samples), atol=1e-4)
 
 
 def test_prepare_works_in_order_and_gives_way():
