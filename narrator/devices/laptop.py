@@ -152,7 +152,9 @@ class Devices:
             if part is Part.VOICE:
                 self.voice = load_voice(voice)
             elif part is Part.QUICK:
-                self._recogniser = recogniser.load()
+                self._recogniser = recogniser.load(careful=False)
                 self.listener = Listener(self._recogniser, lambda heard: self.on_heard(heard))
+            elif self._recogniser:
+                self._recogniser.add_careful()
         except NarratorError as error:
             self._broken[part] = text(f"laptop.broken.{part}", reason=error)
