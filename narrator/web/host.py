@@ -21,6 +21,7 @@ from narrator.storage import journal
 from narrator.table import Table
 from narrator.views import recap
 from narrator.views.scene import Panel, Scene, View
+from narrator.web.guest_list import GuestList
 from narrator.web.latecomers import Latecomers
 from narrator.web.network import Networks
 from narrator.web.phones import Phones
@@ -61,12 +62,14 @@ class Host:
         self._unfinished: Unfinished | None = None
         self._recap: Scene | None = None
         self._find_last_game()
-        self._offering = bool(self._unfinished)
+        # The saved game is on offer, and the host has asked for it.
+        self._offering, self._resuming = bool(self._unfinished), False
         returning = self._unfinished or any(guest.phone for guest in self.party.guests)
         self._seats = Seats(self.party, SavedSeats.last() if returning else SavedSeats())
-        self._phones = Phones(self._seats, self._tap, self._redraw)
-        self._set_up = SetUpPage(devices, self.party, self._seats, self._redraw)
-        self._latecomers = Latecomers(self.party, self._seats)
+        self._phones = Phones(self.party, self._seats, self._tap, self._redraw)
+        guest_list = GuestList(self.party, self._redraw)
+        self._set_up = SetUpPage(devices, self.party, guest_list, self._seats, self._redraw)
+        self._latecomers = Latecomers(self.party, guest_list, self._seats)
 
     async def run(self) -> None:
         """Keep the pages and the phones' server up to date, until cancelled."""
@@ -129,11 +132,9 @@ class Host:
 
     def _prepare(self, message: Message) -> None:
         match message.action:
-            case "resume" if saved := self._unfinished:
-                self._set_up.hush()
-                self._play(saved.path)
-                self.party.resume(saved.table, saved.public)
-                self._seats.resume(saved.table)
+            case "resume":
+                self._resuming = True
+                self._set_up.check.cancel()
             case "new":
                 self._offering = False
             case "recap":
@@ -149,8 +150,15 @@ class Host:
                 self._set_up.take(message)
 
     def _start_if_ready(self) -> None:
-        if table := self._set_up.ready_table():
-            self._set_up.hush()
+        if self._set_up.check.running:
+            return
+        saved, self._resuming = self._unfinished if self._resuming else None, False
+        if saved:
+            self._play(saved.path)
+            self.party.resume(saved.table, saved.public)
+            self._seats.resume(saved.table)
+            self._phones.clear()
+        elif table := self._set_up.ready_table():
             self._play(table)
             self._begin(self.party.begin(table))
 
@@ -183,14 +191,11 @@ class Host:
             self._seats.drop_requests()
         if passed_over or self.party.guests != guests:
             self._phones.refresh()
-        if scene.view not in JOINABLE:
-            self._latecomers.dismiss()
         self._redraw()
 
     def _ended(self, reason: str) -> None:
         self._evening, self.scene, self._look, self._message = None, None, None, reason
         self.party.end()
-        self._set_up.may_speak = True
         self._find_last_game()
         self._offering = bool(self._unfinished)
         self._phones.clear()

@@ -13,11 +13,14 @@ from narrator.conductor.room import Status
 from narrator.engine.rules import MAX_NAME
 from narrator.screens import html
 from narrator.screens.phone import Frame, message
+from narrator.setup.names import name_fault, typed_guest
+from narrator.setup.party import Party
 from narrator.views.scene import PhoneView, Scene
 from narrator.web import network
 from narrator.web.phone_server import PhoneServer, token_of
 from narrator.web.seats import JoinView, Seats
 from narrator.web.sockets import Message, Rate, Socket
+from narrator.web.workers import in_background
 
 MOST_BYTES = 512
 MOST_PER_SECOND = 20
@@ -33,15 +36,21 @@ class Phone:
     # The name whose pad it gets, and the page for joining that it was last sent instead.
     player: str = ""
     shown: JoinView | None = None
+    # The name that it gave is being compared with the others.
+    waiting: bool = False
 
 
 class Phones:
     """Lives on the event loop. The conductor's thread calls only `status`, `show_phones` and `admit`."""
 
     def __init__(
-        self, seats: Seats, on_tap: Callable[[Command, int, str], None], on_change: Callable[[], None]
+        self,
+        party: Party,
+        seats: Seats,
+        on_tap: Callable[[Command, int, str], None],
+        on_change: Callable[[], None],
     ) -> None:
-        self._seats, self._on_tap, self._on_change = seats, on_tap, on_change
+        self._party, self._seats, self._on_tap, self._on_change = party, seats, on_tap, on_change
         self._loop = asyncio.get_running_loop()
         self._server = PhoneServer(self._connect)
         self._status = Status()
@@ -126,13 +135,25 @@ class Phones:
             self.refresh()
 
     def _take(self, phone: Phone, message: Message) -> None:
-        if not phone.player:
-            if self.joining:
-                self._seats.saved.address = self.joining.address
-            self._seats.take(phone.token, message.action, message.value)
-            self.refresh(phone)
-        elif message.action == "tap":
-            self._on_tap(pick(message.value), message.prompt, phone.player)
+        if phone.player:
+            if message.action == "tap":
+                self._on_tap(pick(message.value), message.prompt, phone.player)
+        elif message.action != "claim":
+            self._answer(phone, message)
+        elif not phone.waiting:
+            phone.waiting, others = True, self._party.guests.players
+            in_background(
+                lambda: name_fault(typed_guest(message.value), others),
+                lambda fault: self._answer(phone, message, fault or ""),
+            )
+
+    def _answer(self, phone: Phone, message: Message, fault: str = "") -> None:
+        if message.action == "claim":
+            phone.waiting = False
+        if self.joining:
+            self._seats.saved.address = self.joining.address
+        self._seats.take(phone.token, message.action, message.value, fault)
+        self.refresh(phone)
 
 
 @lru_cache(64)

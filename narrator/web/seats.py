@@ -10,7 +10,7 @@ from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
 from narrator.language import text
 from narrator.setup.guests import Guest
-from narrator.setup.names import name_fault, typed_guest
+from narrator.setup.names import typed_guest
 from narrator.setup.party import Party
 from narrator.storage.remembered import Remembered
 from narrator.table import Table
@@ -90,10 +90,11 @@ class Seats:
     @property
     def requests(self) -> dict[str, str]:
         """From a guest's id to the phone that asks for their seat. One that is asleep blocks nobody."""
+        seated = {guest.id for guest in self._party.guests.seated}
         return {
             visit.guest: token
             for token, visit in self._visits.items()
-            if visit.asking and token in self.present and self._party.guests.get(visit.guest)
+            if visit.asking and token in self.present and visit.guest in seated
         }
 
     @property
@@ -110,17 +111,20 @@ class Seats:
         guests, playing, visit = self._party.guests, self._party.playing, self._visits.get(token, Visit())
         if (own := guests.with_phone(token)) and (own.id not in playing or self.player(token)):
             return JoinView("seated", bool(playing) and own.id not in playing, own.name)
-        if named := guests.get(visit.guest):
+        if (named := guests.get(visit.guest)) and (named in guests.seated or not visit.asking):
             return JoinView("asking" if visit.asking else "doubt", named.id in playing, named.name)
         seats = tuple((guest.name, self._has_phone(guest)) for guest in guests.seated if guest.name)
         return JoinView("join", bool(playing), message=visit.message, seats=seats)
 
-    def take(self, token: str, action: str, value: str) -> None:
-        """A tap on the page for joining. One that was meant for another state of it does nothing."""
+    def take(self, token: str, action: str, typed: str = "", fault: str = "") -> None:
+        """A tap on the page for joining. One that was meant for another state of it does nothing.
+
+        `fault` is what would be wrong with the `typed` name as a new guest's.
+        """
         try:
             match self.view(token).state, action:
                 case "join", "claim":
-                    self._claim(token, value)
+                    self._claim(token, typed, fault)
                 case "doubt", "same":
                     self._insist(token)
                 case "doubt", "other":
@@ -170,12 +174,12 @@ class Seats:
     def _has_phone(self, guest: Guest) -> bool:
         return bool(self.player(guest.phone) if guest.id in self._party.playing else guest.phone)
 
-    def _claim(self, token: str, typed: str) -> None:
+    def _claim(self, token: str, typed: str, fault: str) -> None:
         if not token:
             raise NarratorError(text("join.cookies"))
         guests, player = self._party.guests, typed_guest(typed)
         if not (guest := guests.named(player.name) if player.name else None):
-            if fault := name_fault(player, guests.players):
+            if fault:
                 raise NarratorError(fault)
             self._give(guest := Guest(player.name, player.say), token)
             self._walked_in.add(guest.id)

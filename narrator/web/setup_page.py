@@ -36,17 +36,22 @@ class Obstacle:
 
 
 class SetUpPage:
-    def __init__(self, devices: Devices, party: Party, seats: Seats, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        devices: Devices,
+        party: Party,
+        guest_list: GuestList,
+        seats: Seats,
+        on_change: Callable[[], None],
+    ) -> None:
         self._devices, self._party, self._seats, self._on_change = devices, party, seats, on_change
-        self._list, self._form = GuestList(party, on_change), RulesForm(party, on_change)
+        self._list, self._form = guest_list, RulesForm(party, on_change)
         self.check = SoundCheck(devices, on_change)
         self._tab = TABS[0]
         # Start was pressed, and waits for the names to be judged or for the sound check to stop.
         self._starting = self._rematch = False
         # How often Start was refused. At each, the page brings the cause into view.
         self._refused_starts = 0
-        # False while a game has the speakers.
-        self.may_speak = True
 
     def take(self, message: Message) -> None:
         guest = self._party.guests.get(message.item)
@@ -81,7 +86,7 @@ class SetUpPage:
 
     def ready_table(self) -> Table | None:
         """The table, once Start has been pressed and nothing stands in its way."""
-        if not self._starting or not self._list.judged or self.check.running:
+        if not self._starting or not self._list.judged:
             return None
         self._starting = False
         if obstacle := self._obstacle():
@@ -93,11 +98,6 @@ class SetUpPage:
         self._tab, self._refused_starts = TABS[0], 0
         table = self._party.draft.table()
         return replace(table, briefing=False, practice=False) if self._rematch else table
-
-    def hush(self) -> None:
-        """A game is about to take the speakers."""
-        self.may_speak = False
-        self.check.cancel()
 
     def rules(self) -> tuple[Rules, str]:
         return self._form.rules()
@@ -138,6 +138,8 @@ class SetUpPage:
 
         draft, form, remarks = self._party.draft, self._form, self._list.remarks
         seated = draft.guests.seated
+        if self.check.stopping:
+            return because("sound_check")
         if any(line.unsettled for line in self._list.unseated):
             return because("unsettled")
         for seat, guest in enumerate(seated, 1):
@@ -163,7 +165,8 @@ class SetUpPage:
         words = speech.aloud(key, guest.name)
 
         def play(sound: Samples | None) -> None:
-            if sound is not None and self.may_speak and not self.check.running:
+            # By now a game or the sound check may have the speakers.
+            if sound is not None and not self._party.playing and not self.check.running:
                 self._devices.speakers.play(sound)
 
         in_background(lambda: voice.render(words), play)

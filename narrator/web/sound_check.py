@@ -37,6 +37,10 @@ class SoundCheck:
         }
         return [(kind, name, [*dict.fromkeys([*self._names[kind], name])]) for kind, name in chosen.items()]
 
+    @property
+    def stopping(self) -> bool:
+        return self.running and self._cancelled
+
     def list_devices(self) -> None:
         in_background(self._list_devices, lambda _: self._on_change())
 

@@ -24,12 +24,12 @@ import numpy as np
 from narrator.audio.samples import RATE, read_wav
 from narrator.cli.options import STAND_INS
 from narrator.engine.roles import Role
+from narrator.screens import html
 from tests.support.browser import narrator_play
 from tests.support.phones import Page, Party, browser, until
 from tests.support.room import VirtualRoom
 
 NAMES = STAND_INS.split()
-FILES = ("page.css", "phone.css", "page.js")
 NIGHTS = ("nobody taps", "all tap", "all tap, one bad, one slow")
 PATIENCE = 300
 
@@ -42,7 +42,7 @@ def scripted_night(rule: str, folder: str) -> bytes:
 
 
 async def join(table: Party, phone: Page, name: str) -> None:
-    for file in FILES:
+    for file in re.findall(r'"static/(.*?)"', html.render("page", device="phone")):
         async with phone.session.get(phone.url / "static" / file) as response:
             await response.read()
     table.phones[name] = await phone.join(name)
@@ -144,7 +144,7 @@ async def measure(url: str, room: VirtualRoom, scripted: bytes) -> None:
         for label, batch in (("first", joins[:20]), ("next", joins[20:])):
             start = time.perf_counter()
             await asyncio.gather(*batch)
-            await until(lambda: table.laptop.text.count("joined") == len(table.phones))
+            await until(lambda: table.laptop.html.count('data-joined="true"') == len(table.phones))
             print(f"The {label} twenty, all at once, are seated in {time.perf_counter() - start:.2f} s")
         await table.laptop.send("start")
         await until(lambda: table.laptop.offers("yes"), PATIENCE)

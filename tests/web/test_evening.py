@@ -91,6 +91,7 @@ async def test_a_rematch_takes_latecomers_from_a_phone_and_from_the_laptop():
         for typed in ("Hal", "Mistake", "alice"):
             await table.laptop.ask("add", typed)
         await until(lambda: table.laptop.find('class="fault".*?>(.*?alice)'))
+        await table.laptop.ask("remove", item=table.guests.seated[-1].id)
         await table.edit("remove", "Mistake")
         await table.edit("remove", "Ben")
         await (await table.new_phone().load()).ask("claim", "Hal")
