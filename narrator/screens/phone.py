@@ -4,80 +4,69 @@ import json
 from dataclasses import replace
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from narrator.engine.rules import MAX_NAME
+from narrator.language import text
 from narrator.screens import html
 from narrator.views.scene import Cell, Mark, Panel, PhoneView, Scene, View
 
-ASLEEP = Panel("Asleep: it is not your turn", "Keep your eyes closed for now")
-# For the fixed words of a title or a note, and for the digits of its length.
-SPARE = 64
-
-
-@lru_cache(64)
-def join_message(
-    seats: tuple[str, ...], taken: frozenset[str], setting_up: bool, name: str, asking: str, notice: str
-) -> str:
-    """For a phone with no pad yet: it sits as `name`, is `asking` for a seat, or has yet to choose."""
-    return message(
-        html.render(
-            "join",
-            seats=seats,
-            taken=taken,
-            setting_up=setting_up,
-            name=name,
-            asking=asking,
-            message=notice,
-            most=MAX_NAME,
-        )
-    )
+# A longer title, note or card is cut, so that the size of a message has a bound that holds for any words.
+MOST_LETTERS = 240
+# No character takes more bytes in a message than this one, which JSON writes as six.
+WIDEST = "\0"
 
 
 class Frame:
-    """Makes the pads of one scene into messages of one size, which follows from that scene alone."""
+    """Gives all phones messages of one size, which follows from the public scene alone."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._blank = tuple(map(Cell, (*scene.public.living, None)))
-        self._size = _largest(scene, self._blank)
+        self._size = _largest(scene)
 
-    def message(self, pad: PhoneView) -> str:
-        if self.scene.view is View.DARK and not (pad.board and pad.board.cells):
-            # Sleeping phones, and the police's answer, keep the board's shape and so its light.
-            pad = replace(pad, board=replace(pad.board or ASLEEP, cells=self._blank))
-        page = _page(self.scene, pad)
+    def message(self, view: PhoneView) -> str:
+        page = _page(self.scene, view)
         return page + " " * (self._size - len(page.encode()))
-
-
-def _largest(scene: Scene, blank: tuple[Cell, ...]) -> int:
-    """The size of the largest pad that anyone could get in this scene, with some to spare."""
-    public, rules = scene.public, scene.public.rules
-    name = max(public.seats, key=_size)
-    role = max(map(_size, [rules.title, *(text for names in rules.roles.values() for _, text in names)]))
-    lines = [text for key, text in rules.lines.items() if key.startswith(("aim_", "ask_"))]
-    text = "x" * (SPARE + role + max(_size(name), *(_size(line) + role * line.count("{") for line in lines)))
-    cells = tuple(Cell(cell.name, barred=True, picked=True, mark=Mark.CLEARED) for cell in blank)
-    look = Panel(text, text, cells, text)
-    pads = [PhoneView(name, None, look, True)]
-    if scene.view is not View.DARK:
-        pads = [PhoneView(name, look, board, True) for board in (look, None)]
-    return SPARE + max(len(_page(scene, pad).encode()) for pad in pads)
-
-
-def _page(scene: Scene, pad: PhoneView) -> str:
-    return message(html.render("phone", scene=scene, pad=pad, board=_board(pad.board) if pad.board else ""))
-
-
-@lru_cache(64)
-def _board(look: Panel) -> Markup:
-    """Cached, as all sleeping phones show the same one."""
-    return html.render("phone_board", look=look)
 
 
 def message(page: str) -> str:
     return json.dumps({"stage": page}, ensure_ascii=False)
 
 
-def _size(text: str) -> int:
-    return len(json.dumps(escape(text), ensure_ascii=False).encode())
+def _largest(scene: Scene) -> int:
+    """The size of the largest message that anyone could get in this scene."""
+    words, mark = WIDEST * MOST_LETTERS, max(Mark, key=len)
+    cells = tuple(Cell(name, barred=True, mark=mark) for name in (*scene.public.seats, None))
+    panel = Panel(words, words, cells, words)
+    # No name is this long, even with a word after it for a player who is out.
+    name = WIDEST * 2 * MAX_NAME
+    return max(len(_page(scene, PhoneView(name, panel, board, True)).encode()) for board in (panel, None))
+
+
+def _page(scene: Scene, view: PhoneView) -> str:
+    board, role = view.board, view.role
+    if scene.view is View.DARK:
+        # Whoever is awake could press a sleeping neighbour's phone.
+        role = None
+        board = board or Panel(text("screens.phone.asleep"), text("screens.phone.asleep_note"))
+        # A sleeping phone keeps the board's names, and so its light. An answer makes up for theirs.
+        board = replace(board, cells=board.cells or tuple(map(Cell, (*scene.public.living, None))))
+    return message(
+        html.render(
+            "phone", scene=scene, name=view.name, role=role and _cut(role), board=board and _board(board)
+        )
+    )
+
+
+@lru_cache(64)
+def _board(panel: Panel) -> Markup:
+    """Cached, as all sleeping phones show the same one."""
+    return html.render("phone_board", look=_cut(panel))
+
+
+def _cut(panel: Panel) -> Panel:
+    title, note, card = (
+        words if len(words) <= MOST_LETTERS else f"{words[: MOST_LETTERS - 1]}…"
+        for words in (panel.title, panel.note, panel.card)
+    )
+    return replace(panel, title=title, note=note, card=card)

@@ -1,7 +1,6 @@
 """What the screens look like, in real Chromium."""
 
 from functools import cache
-from itertools import combinations
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -12,22 +11,16 @@ from narrator.conductor.turn import Turn
 from narrator.engine import moves
 from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
-from narrator.screens import html, layout
+from narrator.screens import html
 from narrator.script.speech import Speech
 from narrator.script.track import Cue
 from narrator.table import Player
 from narrator.views import recap
 from narrator.views.scene import View
-from tests.support.browser import Easel, brightness, chromium
-from tests.support.rehearsal import Hum, Rehearsal, listening, play, rehearse, stage_match, table_of
+from tests.support.browser import brightness
+from tests.support.rehearsal import Hum, Rehearsal, listening, play, stage_match, table_of
 
 AWKWARD = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "李明"]
-
-
-@pytest.fixture(scope="module")
-def easel():
-    with chromium() as browser:
-        yield Easel(browser)
 
 
 def second_night(players, rules, holder, role, dead=False):
@@ -59,9 +52,9 @@ def second_night(players, rules, holder, role, dead=False):
     return match
 
 
-def light(easel, match, look):
+def light(laptop, match, look):
     match.stage.show()
-    return brightness(easel.show(match.stage.scene, look))
+    return brightness(laptop.show(match.stage.scene, look))
 
 
 def spread(levels):
@@ -71,20 +64,20 @@ def spread(levels):
 @pytest.mark.parametrize(
     ("players", "rules"), [(7, "assassin"), (10, "assassin"), (10, "werewolf"), (20, "mafia")]
 )
-def test_every_role_s_look_is_as_bright(easel, players, rules, record_property):
+def test_every_role_s_look_is_as_bright(laptop, players, rules, record_property):
     boards, cards, deals = [], [], []
     for role in Role:
         match = second_night(players, rules, "Carla", role)
         turn = Turn(match, role, "Carla")
         turn.new_words()
-        boards.append(light(easel, match, turn.board()))
+        boards.append(light(laptop, match, turn.board()))
         turn.picks["Carla"] = "David" if "David" not in turn.barred else "Emma"
         turn.seal()
-        cards.append(light(easel, match, turn.card()))
-        deals.append(light(easel, match, looks.role_card(match.game, match.speech, "Carla")))
+        cards.append(light(laptop, match, turn.card()))
+        deals.append(light(laptop, match, looks.role_card(match.game, match.speech, "Carla")))
     record_property("spreads", [round(spread(levels), 4) for levels in (boards, cards, deals)])
     assert max(spread(boards), spread(cards), spread(deals)) < 0.02
-    assert spread([*boards, *cards, light(easel, match, None)]) < 0.2, (
+    assert spread([*boards, *cards, light(laptop, match, None)]) < 0.2, (
         "one night screen flashes after another"
     )
 
@@ -93,7 +86,7 @@ def test_every_role_s_look_is_as_bright(easel, players, rules, record_property):
 @pytest.mark.parametrize(
     ("mode", "cue"), [(Mode.HANDS_FREE, Cue.GLANCE), (Mode.MODERATOR, Cue.READ), (Mode.MODERATOR, Cue.CARD)]
 )
-def test_a_dead_role_s_screen_is_as_bright_as_a_living_one_s(easel, role, mode, cue, record_property):
+def test_a_dead_role_s_screen_is_as_bright_as_a_living_one_s(laptop, role, mode, cue, record_property):
     levels = []
     for dead in (False, True):
         match = second_night(10, "assassin", "Carla", role, dead)
@@ -105,7 +98,7 @@ def test_a_dead_role_s_screen_is_as_bright_as_a_living_one_s(easel, role, mode, 
             turn.picks[None] = "Alice"
             turn.seal()
         night.WAYS_IN[mode](turn, cue)
-        levels.append(light(easel, match, match.stage.look))
+        levels.append(light(laptop, match, match.stage.look))
     record_property("spread", round(spread(levels), 4))
     assert spread(levels) < 0.02
 
@@ -124,11 +117,11 @@ def tour():
     return room, list(kinds.values())
 
 
-def test_every_screen_passes_axe_and_keeps_names_as_text(easel):
+def test_every_screen_passes_axe_and_keeps_names_as_text(laptop):
     room, frames = tour()
     assert {frame.scene.view for frame in frames} == set(View) - {View.LOBBY}
     for frame in frames:
-        page = easel.show(frame.scene, frame.look)
+        page = laptop.show(frame.scene, frame.look)
         assert Axe().run(page).response["violations"] == [], frame.scene.heading
         assert page.locator("b", has_text="Al").count() == 0
     assert all(name in page.inner_text("main") for name in AWKWARD)
@@ -143,28 +136,3 @@ def test_names_stay_text_in_speech():
     speech = Speech(rules, rules.cast(5), {"{killers}": "{town}"}, Hum())
     assert speech.line("victim", "{killers}").caption == "{killers} was killed in the night."
     assert speech.aloud("victim", "{killers}") == "{town} was killed in the night."
-
-
-@pytest.mark.parametrize("players", [5, 10, 17, 40])
-def test_seats_never_overlap_and_words_are_never_cut(easel, players):
-    frames = rehearse(table_of(players, mode=Mode.MODERATOR)).frames
-    page = easel.show(next(frame.scene for frame in frames if frame.scene.heading == "Discussion"))
-    boxes = page.evaluate(
-        "[...document.querySelectorAll('.seat')].map(seat => seat.getBoundingClientRect().toJSON())"
-    )
-    assert len(boxes) == players
-    for a, b in combinations(boxes, 2):
-        assert (
-            a["right"] <= b["left"]
-            or b["right"] <= a["left"]
-            or a["bottom"] <= b["top"]
-            or b["bottom"] <= a["top"]
-        )
-    for frame in [frame for frame in frames if frame.look and frame.look.cells][:24:4]:
-        page = easel.show(frame.scene, frame.look)
-        cut = "words => words.filter(w => w.scrollWidth > w.clientWidth + 4).map(w => w.textContent)"
-        assert page.locator(".word").evaluate_all(cut) == []
-
-
-def test_ten_fit_a_laptop_and_twenty_do_not():
-    assert layout.board(10).inches <= layout.LAPTOP_INCHES < layout.board(20).inches

@@ -1,12 +1,14 @@
 """Real Chromium, and the real program for it to look at."""
 
 import io
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,10 +16,16 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from narrator.screens import html
+from narrator.screens.phone import Frame
 from narrator.words import PICTURES
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8")
+SETTLED = """async () => {
+  await Promise.all([...document.images].map(image => image.decode()));
+  document.getAnimations().forEach(animation => animation.cancel());
+}"""
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 750}
 # With these, neither sound library finds a device, so that no test makes a noise or opens a microphone.
@@ -85,11 +93,17 @@ class Easel:
 
     def draw(self, stage, secret=""):
         self.page.evaluate("regions => draw(regions)", {"stage": str(stage), "secret": str(secret)})
-        self.page.wait_for_function("[...document.images].every(image => image.complete)")
+        self.page.evaluate(SETTLED)
         return self.page
 
     def show(self, scene, look=None):
         return self.draw(html.stage(scene), html.secret(scene, look))
+
+    def show_phone(self, scene, view):
+        return self.draw(json.loads(Frame(scene).message(view))["stage"])
+
+    def close(self):
+        self.page.close()
 
 
 def _files(name, folder):
@@ -99,3 +113,9 @@ def _files(name, folder):
 def brightness(page):
     """The mean grey level of a screenshot, from 0 to 255."""
     return float(np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("L")).mean())
+
+
+def measure(page):
+    """What overlaps or is cut without an ellipsis, and the size of the smallest type in pixels."""
+    found = page.evaluate(MEASURE)
+    return found["faults"], found["smallest"]

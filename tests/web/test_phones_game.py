@@ -108,9 +108,10 @@ def seat_everyone(table):
     # The host types one name, and stays in the list while the guests type theirs.
     guests = table.laptop.get_by_label("Who is playing?")
     guests.fill(NAMES[0])
+    guests.press("Enter")
     for name in NAMES:
         table.join(name)
-    expect(guests).to_have_value("".join(f"{name}\n" for name in NAMES))
+    expect(table.laptop.locator(".guest-name")).to_have_count(len(NAMES))
     table.laptop.get_by_label("Explain the rules").uncheck()
 
 

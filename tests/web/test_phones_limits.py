@@ -55,7 +55,10 @@ async def test_all_phones_get_messages_of_one_size(house_rules):
             if beat.cue is Cue.TAP:
                 await asyncio.gather(*(phone.ask("tap", suspect) for phone in table.phones.values()))
             assert len(sizes()) == 1
-            notes |= {phone.find('class="levelled note.*?>(.*?)<') for phone in table.phones.values()}
+            notes |= {
+                phone.find('class="answer.*?>(.*?)<') or phone.find('class="note.*?>(.*?)<')
+                for phone in table.phones.values()
+            }
         assert f"{suspect}: no" in notes and len(notes) == 5
 
 

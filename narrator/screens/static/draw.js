@@ -45,27 +45,8 @@ function update(node, next) {
   const { value, checked } = next;
   for (const { name } of [...node.attributes]) if (name !== "open" && !next.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-  if (node.matches("textarea#guests[data-action=guests]")) follow(node, value);
   patch(node, next);
   const typing = node === document.activeElement && node.matches(TEXT_FIELD);
   if (node.matches("input, textarea, select") && node.dataset.action && !typing) Object.assign(node, { value, checked });
   return node;
 }
-
-// What has been typed in the guest list and has not yet come back from the server.
-const unconfirmed = new Set();
-
-// Guests add their names from phones, even while the host is typing in the list.
-function follow(list, text) {
-  if (text === list.value) unconfirmed.clear();
-  if (text === list.defaultValue || text === list.value || unconfirmed.has(text)) return;
-  const { selectionStart, selectionEnd, value } = list;
-  list.value = text;
-  if (value) list.setSelectionRange(selectionStart, selectionEnd);
-}
-
-addEventListener("input", ({ target }) => {
-  if (!target.matches("textarea#guests[data-action=guests]")) return;
-  unconfirmed.add(target.value);
-  send(target, target.value);
-});

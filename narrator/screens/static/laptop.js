@@ -35,7 +35,7 @@ function showPointer() {
 }
 
 addEventListener("drawn", () => {
-  const look = document.querySelector("[data-look]")?.dataset.look;
+  const look = document.querySelector(".look")?.dataset.view;
   document.getElementById("stage").inert = look !== undefined;
   if (look !== currentLook) startAfresh();
   currentLook = look;
