@@ -24,6 +24,7 @@ class Verb(StrEnum):
     REDEAL = "redeal"
     PAUSE = "pause"
     RESUME = "continue"
+    CAPTIONS = "captions"  # go on with no sound; keyed only
     UNDO = "undo"
     SKIP = "skip"
     REMATCH = "rematch"
@@ -46,7 +47,7 @@ PAUSE, RESUME, UNDO = Command(Verb.PAUSE), Command(Verb.RESUME), Command(Verb.UN
 SKIP, REMATCH, QUIT = Command(Verb.SKIP), Command(Verb.REMATCH), Command(Verb.QUIT)
 TIME_LEFT, WHO_DIED = Command(Verb.TIME_LEFT), Command(Verb.WHO_DIED)
 VOTES, CAST = Command(Verb.VOTES), Command(Verb.CAST)
-UNCLEAR, REDEAL = Command(Verb.UNCLEAR), Command(Verb.REDEAL)
+UNCLEAR, REDEAL, CAPTIONS = Command(Verb.UNCLEAR), Command(Verb.REDEAL), Command(Verb.CAPTIONS)
 
 
 def pick(name: str | None) -> Command:

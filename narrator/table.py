@@ -7,6 +7,7 @@ from narrator.engine.game import new_game
 from narrator.engine.rules import Mode, Rules
 from narrator.engine.state import Game
 from narrator.language.names import as_said
+from narrator.presets.casts import cast_for
 
 
 @dataclass(frozen=True)
@@ -36,4 +37,5 @@ class Table:
     scores: Mapping[str, int] = field(default_factory=dict)
 
     def new_game(self) -> Game:
-        return new_game(self.rules, [player.name for player in self.players], self.mode)
+        seats = [player.name for player in self.players]
+        return new_game(self.rules, seats, cast_for(self.rules, len(seats)), self.mode)

@@ -3,11 +3,10 @@
 import argparse
 import json
 import textwrap
-from dataclasses import asdict
 
 from narrator.cli import options
-from narrator.engine.roles import Cast, Role
-from narrator.engine.rules import Rules
+from narrator.engine.roles import Cast
+from narrator.presets.casts import CLASSIC, cast_for
 from narrator.setup import odds
 
 COUNTS = ("killers", "medics", "police")
@@ -26,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     if args.killers is not None:
         args.rule.append("traditional_cast=false")
     rules = options.chosen_rules(args)
-    cast = rules.cast(args.players)
+    cast = cast_for(rules, args.players)
     town = odds.town_chance(rules, args.players)
     believed = odds.town_chance(rules, args.players, believed=True)
     fairer = odds.fairer(rules, args.players)
@@ -34,18 +33,18 @@ def run(args: argparse.Namespace) -> int:
         report = {
             "town": round(town, 4),
             "town_believed": round(believed, 4),
-            "cast": asdict(cast),
-            "fairer": fairer and {"town": round(fairer[1], 4), "cast": asdict(fairer[0])},
+            "cast": _counts(cast),
+            "fairer": fairer and {"town": round(fairer[1], 4), "cast": _counts(fairer[0])},
             "assumes": {"town": odds.RANDOM_PLAY, "town_believed": odds.BELIEVED_PLAY},
         }
         print(json.dumps(report))
         return 0
-    print(f"{rules.title}, {args.players} players: {_listed(rules, cast)}.")
+    print(f"{rules.title}, {args.players} players: {rules.describe(cast)}.")
     _show(f"The town wins {town:.1%} of games at random play.", odds.RANDOM_PLAY)
-    if cast.police:
+    if cast["police"]:
         _show(f"It wins {believed:.1%} if the police speak up.", odds.BELIEVED_PLAY)
     if fairer:
-        print(f"\nFairer at random play, with {fairer[1]:.1%}: {_listed(rules, fairer[0])}.")
+        print(f"\nFairer at random play, with {fairer[1]:.1%}: {rules.describe(fairer[0])}.")
     return 0
 
 
@@ -53,5 +52,5 @@ def _show(figure: str, assumption: str) -> None:
     print(f"\n{figure}\n{textwrap.indent(textwrap.fill(assumption, 76), '  ')}")
 
 
-def _listed(rules: Rules, cast: Cast) -> str:
-    return ", ".join(f"{count} {rules.called(role, count)}" for role in Role if (count := cast.count(role)))
+def _counts(cast: Cast) -> dict[str, int]:
+    return {key: cast[role] for key, role in CLASSIC.items()}

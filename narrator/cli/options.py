@@ -4,6 +4,7 @@ import argparse
 
 from narrator.engine.rules import Mode, Rules
 from narrator.presets import PRESETS, load_rules
+from narrator.presets.casts import cast_for
 from narrator.table import Player
 
 STAND_INS = (
@@ -17,6 +18,14 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="NAME|FILE", help=f"{', '.join(PRESETS)}, or your own TOML file")
     parser.add_argument(
         "--rule", action="append", default=[], metavar="KEY=VALUE", help="a house rule; may be repeated"
+    )
+    parser.add_argument(
+        "--cast",
+        dest="rule",
+        action="append",
+        type="cast={}".format,
+        metavar="ROLE=N,…",
+        help="the whole cast, such as killer=2,witch,hunter; the other seats are town",
     )
 
 
@@ -36,5 +45,5 @@ def chosen_rules(args: argparse.Namespace) -> Rules:
 
 def stand_ins(rules: Rules, count: int) -> tuple[Player, ...]:
     """Names for a table that has none."""
-    rules.cast(count)  # refuses a bad count
+    cast_for(rules, count)  # refuses a bad count
     return tuple(map(Player, STAND_INS.split()[:count]))

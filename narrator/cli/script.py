@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from narrator.cli import options
 from narrator.cli.output import add_output, open_output
 from narrator.engine.rules import Mode
+from narrator.language import text
+from narrator.presets.casts import cast_for
 from narrator.script.night import NightScript
 from narrator.script.speech import Speech
 from narrator.script.track import Track
@@ -20,28 +22,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules, mode = options.chosen_rules(args), Mode(args.night)
-    cast = rules.cast(args.players)
+    cast = cast_for(rules, args.players)
     with ExitStack() as stack:
         voice, playback = open_output(args, stack)
         script = NightScript(Speech(rules, cast, {}, voice))
-        night = script.night(mode)
-        _print(night, 0)
-        tracks = [night]
+        first, night = script.first_night(mode), script.night(mode)
+        if first:
+            print(text("game.script.first_night"))
+            _print(first)
+            print(text("game.script.every_night"))
+        _print(night)
+        tracks, seconds = [first, night] if first else [night], night.seconds
         if mode is Mode.HANDS_FREE:
-            look = sum(track.seconds for track in script.look("Alice", args.players))
-            print(f"{_time(night.seconds)}  (In a game, each living player now has a look of {look:.0f} s.)")
-            # The looks differ from night to night, so a recording stops before them.
-            if not args.record:
-                tracks.append(script.morning())
-                _print(tracks[1], night.seconds)
-        print(f"{_time(sum(track.seconds for track in tracks))}  (End.)", flush=True)
-        for track in tracks:
+            look = script.look_seconds(options.stand_ins(rules, args.players)[0].name)
+            print(f"{_time(seconds)}  {text('game.script.looks', seconds=round(look))}")
+            tracks.append(script.after_looks())
+            _print(tracks[-1], seconds)
+            seconds += tracks[-1].seconds
+        print(f"{_time(seconds)}  {text('game.script.end')}", flush=True)
+        # A recording holds only what every night has in one piece.
+        for track in [night] if args.record else tracks:
             playback.play(track)
             playback.sleep_until(track.seconds)
     return 0
 
 
-def _print(track: Track, offset: float) -> None:
+def _print(track: Track, offset: float = 0) -> None:
     for start, beat in zip(track.starts, track.beats, strict=False):
         if beat.caption:
             print(f"{_time(offset + start)}  {beat.caption}")

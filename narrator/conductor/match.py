@@ -1,33 +1,32 @@
-"""One game in progress: its state, its voice and its stage."""
+"""One game in progress. Its secrets stay in here: the rest of the conductor gets one audience's knowledge."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from random import Random, SystemRandom
-from typing import Any, Protocol
+from typing import Protocol
 
-from narrator.commands import NO, REPEAT, YES, Command, Verb
-from narrator.conductor import looks
+from narrator.conductor import panels
+from narrator.conductor.asking import Asking
 from narrator.conductor.codes import CodeBook
-from narrator.conductor.room import Entry, Prompt, Room
-from narrator.conductor.stage import Stage, Timer
+from narrator.conductor.room import Room
+from narrator.conductor.stage import Stage
+from narrator.engine import knowledge
+from narrator.engine.duties import Duty
 from narrator.engine.game import apply
+from narrator.engine.knowledge import Knowledge
 from narrator.engine.moves import Move, SetMode
 from narrator.engine.public import Phase, Public
-from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
 from narrator.engine.state import Game
-from narrator.script.day import new_mode
+from narrator.language import text
+from narrator.script import day
 from narrator.script.night import NightScript
-from narrator.script.speech import Renderer, Speech
+from narrator.script.speech import Renderer, Speech, Variety
 from narrator.script.track import Beat
 from narrator.table import Table
-from narrator.views.scene import Panel, PhoneView, Scene, View
+from narrator.views import recap
+from narrator.views.scene import Moment, Panel, Scene, View
 from narrator.words import POOL
-
-# Tries by voice before the narrator points to the laptop.
-TRIES = 3
-# After speech that answered nothing, the wait for a better try before asking again.
-SECOND_TRY = 1.0
 
 
 class Recorder(Protocol):
@@ -48,20 +47,6 @@ class Chance:
         return cls(Random(f"public {seed}"), Random(f"secret {seed}"))
 
 
-@dataclass
-class Done:
-    """Steps that an interruption must not make the table sit through twice."""
-
-    briefing: bool = False
-    practised: set[str] = field(default_factory=set)
-    # Everyone has had their look at the deal, or these cards have been keyed in.
-    looks: bool = False
-    cards: dict[str, Role] = field(default_factory=dict)
-    offered_the_chair: set[str] = field(default_factory=set)
-    # The last night that has begun.
-    night: int = 0
-
-
 class Match:
     def __init__(
         self,
@@ -73,98 +58,98 @@ class Match:
         journal: Recorder | None = None,
         chance: Chance | None = None,
         pool: Sequence[str] = POOL,
+        told: list[str] | None = None,
     ) -> None:
-        """`game` is a saved game to go on with."""
-        self.table, self.room, self.journal, self.pool = table, room, journal, pool
+        """`game` is a saved game to go on with. `told` collects the wordings that this evening has heard."""
+        self.table, self.room, self.pool, self._journal = table, room, pool, journal
         self.resumed = game is not None
-        self.game = game or table.new_game()
+        self._game = game or table.new_game()
         self.chance = chance or Chance()
-        self.timings = table.rules.timings
+        self.timings = table.rules.paced
         spoken = {player.name: player.spoken for player in table.players}
-        self.speech = Speech(table.rules, self.public.cast, spoken, voice)
+        variety = Variety(self.chance.public, [] if told is None else told)
+        self.speech = Speech(table.rules, self.public.cast, spoken, voice, variety)
         self.line = self.speech.line
         self.script = NightScript(self.speech)
         self.codes = CodeBook(pool, self.chance.secret)
-        self.stage = Stage(
-            room, Scene(self.public, View.WELCOME), self._pad, lambda: journal.warning if journal else None
-        )
-        # The board on a phone whose owner is awake, or voting.
-        self.phone_board: Callable[[str], Panel | None] = _no_board
-        self.done = Done(night=self.public.night if self.public.phase is Phase.NIGHT else 0)
+        scene = Scene(self.public, View.WELCOME)
+        self.stage = Stage(room, scene, self._role_card, lambda: journal.warning if journal else None)
+        self.asking = Asking(self.stage, self.speech)
 
     @property
     def public(self) -> Public:
-        return self.game.public
+        return self._game.public
+
+    @property
+    def mid_night(self) -> bool:
+        return self.public.phase is Phase.NIGHT and "dusk" in self.public.passed
+
+    def known_to(self, player: str, duty: Duty | None = None) -> Knowledge:
+        return knowledge.of_player(self._game, player, duty)
+
+    def known_to_role(self, role: str, duty: Duty | None = None) -> Knowledge:
+        return knowledge.of_role(self._game, role, duty)
+
+    def fate_of(self, role: str) -> Knowledge:
+        return knowledge.of_fate(self._game, role)
+
+    def new_lovers(self) -> tuple[str, ...]:
+        return knowledge.new_lovers(self._game)
 
     def move(self, move: Move) -> None:
-        self.game = apply(self.game, move)
-        if self.journal:
-            self.journal.record(move)
+        self._game = apply(self._game, move)
+        if self._journal:
+            self._journal.record(move)
 
-    def set_scene(self, view: View, heading: str, **details: Any) -> None:
-        """Screens learn of a move only here, so a death can't show before it is told."""
-        self.stage.scene = Scene(self.public, view, heading, self.stage.scene.caption, **details)
-        self.stage.look, self.phone_board = None, _no_board
-        self.stage.offer()
-
-    def ask(self, lead: Iterable[Beat], question: Beat, prompt: Prompt, tries: int = 0) -> Command | None:
-        """Ask until there is an answer, or for so many `tries`. A doubtful name is checked first."""
-        self.stage.offer(prompt.also(REPEAT))
-        beats, misses = [*lead, question], 0
-        while not tries or misses < tries:
-            entry = self._reply(beats, misses)
-            if entry and entry.command and entry.sure:
-                if entry.command != REPEAT:
-                    return entry.command
-                beats = [*lead, question]
-                continue
-            doubted = entry.command if entry and YES not in prompt.spoken else None
-            if doubted and doubted.verb in (Verb.NAME, Verb.NOBODY):
-                if answer := self.did_you_say(doubted, prompt):
-                    return answer
-                self.stage.offer(prompt.also(REPEAT))
-                entry = None
-            misses += 1
-            beats = [self.line("again") if entry else question]
-            if misses == TRIES:
-                beats.insert(0, self.line("use_keys"))
-        return None
-
-    def change_mode(self, mode: Mode) -> list[Beat]:
+    def change_mode(self, mode: Mode, chair: str | None = None) -> list[Beat]:
         """Returns what the table must now be told."""
-        self.move(SetMode(mode))
-        return new_mode(self.speech, mode, can_hear=self.room.status().can_hear)
+        self.move(SetMode(mode, chair))
+        return day.new_mode(self.speech, mode, can_hear=self.room.status().can_hear)
 
-    def confirm(self, question: Beat, lead: Iterable[Beat] = (), tries: int = 0) -> bool:
-        return self.ask(lead, question, Prompt().also(YES, NO), tries) == YES
+    def refresh_voice(self) -> None:
+        """Take up a voice that has been fetched since the game began."""
+        if (voice := self.room.refresh()) and voice != self.speech.voice:
+            self.speech.voice = voice
+            self.script = NightScript(self.speech)
+            day.prepare(self.speech)
 
-    def did_you_say(self, doubted: Command, prompt: Prompt) -> Command | None:
-        """The answer to `prompt`, if there now is one. Its keys still work, and saying it again is a yes."""
-        question = self.line(
-            "did_you_say" if doubted.value else f"did_you_say_{doubted.verb.name.lower()}", doubted.value
+    def set_scene(
+        self,
+        view: View,
+        step: str,
+        *,
+        focus: str | None = None,
+        board: Panel | None = None,
+        moment: Moment | None = None,
+        hint: str = "",
+        public: Public | None = None,
+    ) -> None:
+        """Screens learn of a move only here. An earlier `public` keeps a death off them until it is told."""
+        public = public or self.public
+        over = view is View.END
+        headline = recap.headline(public) if over else ""
+        heading = text(
+            f"game.heading.{step}", title=public.rules.title, night=public.night, headline=headline
         )
-        answer = self.ask([], question, replace(prompt, spoken=(doubted,)).also(YES, NO), tries=2)
-        return {YES: doubted, NO: None}.get(answer or NO, answer)
+        scores = tuple(recap.scoreboard(public, self.table.scores).items()) if over else ()
+        hint = hint and text(f"game.hint.{hint}")
+        self.stage.set_scene(
+            Scene(
+                public,
+                view,
+                heading,
+                step=step,
+                hint=hint,
+                focus=focus,
+                board=board,
+                moment=moment,
+                scores=scores,
+            )
+        )
 
-    def _reply(self, beats: list[Beat], misses: int) -> Entry | None:
-        # A table that is using the keys, or has wandered off, is not nagged.
-        patient = misses >= TRIES or not self.room.status().can_hear
-        timer = Timer(self.timings.patience * (4 if patient else 1))
-        entry = self.stage.say_and_listen(beats, timer)
-        missed = None
-        while entry and not entry.command:
-            missed = entry
-            timer.left = timer.left if patient else min(timer.left, SECOND_TRY)
-            entry = self.stage.attend(timer)
-        return entry or next(self.stage.overtime(), None) or missed
-
-    def _pad(self, name: str, scene: Scene) -> PhoneView:
+    def _role_card(self, name: str, scene: Scene) -> Panel | None:
         # At night, whoever is awake could press a sleeping neighbour's phone.
         asleep = scene.view is View.DARK or (scene.view is View.PAUSE and scene.public.phase is Phase.NIGHT)
-        shown = self.game.roles and not asleep
-        role = looks.role_card(self.game, self.speech, name) if shown else None
-        return PhoneView(name, role, self.phone_board(name), may_tap=name in self.stage.prompt.phones)
-
-
-def _no_board(name: str) -> None:
-    return None
+        if asleep or not self.public.dealt:
+            return None
+        return panels.role_card(self.public.rules, name, self.known_to(name))

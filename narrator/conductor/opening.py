@@ -1,146 +1,86 @@
 """From the welcome to the moment when everyone knows their role."""
 
-from narrator.commands import REPEAT, SKIP, UNDO, YES, Command, Verb, pick
-from narrator.conductor import looks, pauses
-from narrator.conductor.codes import Code, CodeBook
-from narrator.conductor.match import TRIES, Match
+from narrator import questions
+from narrator.commands import REPEAT, SKIP, Command, Verb, pick
+from narrator.conductor import deal, panels, pauses
+from narrator.conductor.calls import play_calls
+from narrator.conductor.codes import CodeBook
+from narrator.conductor.match import Match
 from narrator.conductor.room import Prompt
-from narrator.engine.moves import Begin, Deal
-from narrator.engine.roles import Role
+from narrator.conductor.stage import Interruption, Timer, Why
+from narrator.engine.moves import Begin, Pass
 from narrator.engine.rules import Mode
-from narrator.script import day
-from narrator.script.night import LULL
-from narrator.script.track import Beat, Cue, Track
-from narrator.views.scene import Mark, Panel, View
+from narrator.language import text
+from narrator.script import day, plan
+from narrator.views.scene import Panel, View
+
+PRACTICE_TRIES = 3
 
 
 def run_opening(match: Match) -> None:
-    table, public, done = match.table, match.public, match.done
-    if not match.game.roles:
-        can_hear = match.room.status().can_hear
-        if not done.briefing:
-            match.set_scene(View.WELCOME, table.rules.title)
-            rules = day.briefing(match.speech, public.mode, can_hear=can_hear) if table.briefing else []
-            match.stage.say([match.line("welcome"), *rules], cut_by=(SKIP,))
-            done.briefing = True
-        if (
-            table.practice
-            and can_hear
-            and public.mode is Mode.HANDS_FREE
-            and done.practised < {*public.seats}
-        ):
-            _practise(match)
-            done.practised.update(public.seats)
+    table, stage, status = match.table, match.stage, match.room.status()
+    if "welcome" not in match.public.passed and not match.public.dealt:
+        match.set_scene(View.WELCOME, "welcome")
+        rules = (
+            day.briefing(match.speech, match.public.mode, can_hear=status.can_hear) if table.briefing else []
+        )
+        stage.say([match.line("welcome"), *rules], cut_by=(SKIP,))
+        match.move(Pass("welcome"))
+    can_practise = table.practice and status.can_hear and match.public.mode is Mode.HANDS_FREE
+    if can_practise and "practice" not in match.public.passed and not match.public.dealt:
+        _practise(match)
+        match.move(Pass("practice"))
     if match.public.mode is Mode.PHONES:
         pauses.gather_phones(match)
-    if not match.game.roles:
-        cards = match.chance.secret.sample(public.cast.cards, len(public.seats))
-        roles = _enter_cards(match) if table.own_cards else dict(zip(public.seats, cards, strict=True))
-        match.move(Deal(roles))
-    if not table.own_cards:
-        _show_roles(match)
+    if "dealt" not in match.public.passed:
+        _make_sure_of_sound(match)
+        deal.run_deal(match)
+        match.move(Pass("dealt"))
+    public = match.public
+    if public.rules.opening == "day" and (calls := plan.introductions(public.rules, public.cast)):
+        match.set_scene(View.DARK, "deal")
+        play_calls(match, calls, opening="night_first")
+        stage.say([match.line("deal_open")])
     match.move(Begin())
 
 
-def _practise(match: Match) -> None:
-    """Checks that each seat can read the screen and be heard."""
-    stage, unheard = match.stage, 0
-    match.set_scene(View.WELCOME, "Practice")
-    if stage.say([match.line("practice")], cut_by=(SKIP,)):
+def _make_sure_of_sound(match: Match) -> None:
+    """A muted laptop would deal to open eyes. If the narrator can't hear itself, it asks the table."""
+    status, on_phones = match.room.status(), match.public.mode is Mode.PHONES and not match.table.own_cards
+    if on_phones or status.hears_itself or match.stage.by_captions:
         return
-    codes = CodeBook(match.pool, match.chance.public)
-    for name in (name for name in match.public.seats if name not in match.done.practised):
-        if (said := _practise_seat(match, name, codes.draw(match.public.seats))) == SKIP:
+    match.set_scene(View.WELCOME, "deal", hint="can_you_hear")
+    if not status.audible:
+        raise Interruption(Why.NO_SOUND)
+    if not match.asking.confirm(match.line("can_you_hear")):
+        raise Interruption(Why.AGAIN if match.room.status().audible else Why.NO_SOUND)
+
+
+def _practise(match: Match) -> None:
+    """With eyes open, the first seat makes the night's move for all to see: the word under another's name."""
+    stage, seats = match.stage, match.public.seats
+    name, other = seats[0], seats[len(seats) // 2]
+    code = CodeBook(match.pool, match.chance.public).draw(seats)
+    title, note = (text(f"game.board.practice_{part}", name=name, other=other) for part in ("title", "note"))
+    match.set_scene(
+        View.WELCOME,
+        "practice",
+        focus=name,
+        board=Panel(title, note, panels.cells(match.public, code, other)),
+    )
+    stage.offer(Prompt((pick(other), REPEAT), questions.choice(code)).also(SKIP))
+    right = next(Command(Verb.WORD, word) for word in code if code[word] == other)
+    spoke = False
+    for key in ("practise", *["practise_again"] * (PRACTICE_TRIES - 1)):
+        timer = Timer(match.timings.look)
+        entry = stage.say_and_listen([match.line(key, name, other=other)], timer)
+        spoke |= bool(entry)
+        while entry and not entry.command:
+            entry = stage.attend(timer)
+        entry = entry or next(stage.overtime(), None)
+        if entry and entry.command == SKIP and entry.sure:
             return
-        unheard = 0 if said else unheard + 1
-        if unheard > 1:
-            stage.say([match.line("practice_deaf")])
+        if entry and entry.command in (right, pick(other)):
+            stage.say([match.line("practise_done")])
             return
-        stage.say([match.line("practice_unheard" if unheard else "practice_heard")])
-        match.done.practised.add(name)
-
-
-def _practise_seat(match: Match, name: str, code: Code) -> Command | None:
-    """Their own word or key, or SKIP. None if they could not be heard."""
-    stage, script = match.stage, match.script
-    board = Panel(f"{name}: say your word", "Wait for the tone", looks.cells(match.public, code, name))
-    match.set_scene(View.WELCOME, "Practice", focus=name, board=board)
-    words = {owner: Command(Verb.WORD, word) for word, owner in code.items()}
-    stage.offer(Prompt((pick(name),), tuple(words.values())).also(SKIP, REPEAT))
-    track = call = script.call("practice_turn", name, len(match.public.seats))
-    misses = 0
-    while misses < TRIES:
-        entry = stage.run(track) or next((late for late in stage.overtime() if late.sure), None)
-        said = entry.command if entry else None
-        if said in (words[name], pick(name), SKIP):
-            return said
-        misses += said != REPEAT
-        track = call if said == REPEAT else script.call_again(name, night=False)
-    return None
-
-
-def _show_roles(match: Match) -> None:
-    """If anyone missed theirs, everyone looks again, so that nobody stands out."""
-    stage, phones = match.stage, match.public.mode is Mode.PHONES
-    while True:
-        if not (phones or match.done.looks):
-            match.set_scene(View.DARK, "The deal")
-            stage.run(Track(match.script.close_eyes("deal"), night=True))
-            for name in match.public.seats:
-                stage.update(focus=name)
-                for beat in stage.perform(match.script.role_look(name)):
-                    if beat.cue is Cue.CARD:
-                        stage.look = looks.role_card(match.game, match.speech, name)
-                    list(stage.entries())
-            match.done.looks = True
-        match.set_scene(View.WELCOME, "The deal")
-        if match.confirm(match.line("deal_phones" if phones else "deal_check")):
-            return
-        match.done.looks = False
-
-
-def _enter_cards(match: Match) -> dict[str, Role]:
-    """A table that deals its own cards shows them to a moderator, who keys them in."""
-    while True:
-        if not match.done.cards:
-            match.set_scene(View.WELCOME, "The deal")
-            match.ask([], match.line("deal_cards_ready"), Prompt().also(YES))
-            match.set_scene(View.DARK, "The deal")
-            match.stage.run(Track(match.script.close_eyes("deal_cards"), night=True))
-            roles = dict.fromkeys(match.public.seats, Role.TOWN)
-            for role in match.public.cast.wakers:
-                free = [name for name in roles if roles[name] is Role.TOWN]
-                roles |= dict.fromkeys(_enter_role(match, role, free), role)
-            match.done.cards = roles
-        match.set_scene(View.WELCOME, "The deal")
-        if match.confirm(match.line("deal_cards_check")):
-            return match.done.cards
-        match.done.cards = {}
-
-
-def _enter_role(match: Match, role: Role, free: list[str]) -> list[str]:
-    stage, public = match.stage, match.public
-    wanted = public.cast.count(role)
-    title = public.rules.called(role, wanted)
-    names: list[str] = []
-    call = Track([match.line("deal_cards_role", role=title), Beat(match.timings.walk)], night=True)
-    stage.offer(Prompt(keyed=(*map(pick, public.seats), UNDO)))
-
-    def board() -> Panel:
-        # Earlier roles are not marked, since this role's holders can see the screen.
-        cells = looks.cells(public, marks=dict.fromkeys(names, Mark.ALLY))
-        return Panel(f"{title}: who are they?", f"Moderator: click {wanted - len(names)} more", cells)
-
-    stage.look = board()
-    while len(names) < wanted:
-        for entry in (entry for _ in stage.perform(call) for entry in stage.entries()):
-            if entry.command == UNDO:
-                names = names[:-1]
-            elif entry.command and entry.command.value in free and entry.command.value not in names:
-                names.append(entry.command.value)
-            stage.look = board()
-            if len(names) == wanted:
-                break
-    stage.offer()
-    stage.run(Track([Beat(LULL), match.line(f"{role}_sleep", cue=Cue.DARK), Beat(LULL)], night=True))
-    return names
+    stage.say([match.line("practise_later" if spoke else "practice_deaf")])

@@ -1,94 +1,127 @@
-"""The times when play waits for the table: a pause, lost sound, phones, and the offers made at dusk."""
+"""The times when play waits for the table: a pause, lost sound, and missing phones."""
 
-from narrator.commands import QUIT, REPEAT, RESUME, SKIP, YES, Command, Verb
+from dataclasses import replace
+
+from narrator.commands import CAPTIONS, PAUSE, QUIT, REDEAL, REPEAT, RESUME, Command, Verb
 from narrator.conductor.match import Match
 from narrator.conductor.room import Prompt
 from narrator.conductor.stage import Timer, Why
-from narrator.engine.moves import AgreeDraw, Leave
-from narrator.engine.public import DAY, Phase
+from narrator.engine.moves import Leave
+from narrator.engine.public import DAY, Phase, Public
 from narrator.engine.rules import Mode
-from narrator.script.track import Beat, Track
+from narrator.script.track import Beat
 from narrator.views.scene import View
 
-CHAIR_JOB = (
-    "Watch where each role points, and at both tones say the word beside that name. "
-    "When the screen gives an answer, nod or shake your head."
-)
-NO_SOUND = (
-    "The night starts again when the sound is back. "
-    "Or continue, and have somebody who isn't playing read the captions aloud."
-)
-# For the table to take in the news, before it is told to close its eyes.
-DUSK = 2.0
-# How often a waiting screen looks at the room again.
-POLL = 0.25
+# How often a waiting screen looks at the room again, and how often lost sound is tried again.
+POLL, SOUND_TEST = 0.25, 1.0
 
 
 class Quit(Exception):
     """The host has left this game. It stays saved."""
 
 
-def interrupted(match: Match, why: Why) -> None:
-    asleep = match.stage.scene.view is View.DARK
-    if why is Why.REPEAT:
-        # Eyes stay closed, and the night's first line puts whoever is awake back to sleep.
-        return
-    if why is Why.NO_SOUND:
-        _await_sound(match)
-    # The old scene's public view: a death that has not been told yet must not show.
-    told = match.stage.scene.public
-    match.set_scene(View.PAUSE, "Paused")
-    match.stage.update(public=told)
-    if asleep and not match.stage.by_captions:
+class Redeal(Exception):
+    """This game is given up for a new deal, without `leaver` if there is one."""
+
+    def __init__(self, leaver: str | None = None) -> None:
+        self.leaver = leaver
+
+
+def interrupted(match: Match, why: Why) -> bool:
+    """True if the game is now paused."""
+    stage = match.stage
+    if why is Why.AGAIN:
+        return False
+    asleep = stage.scene.view is View.DARK
+    # Any secret leaves the screen before anything else is done.
+    match.set_scene(View.PAUSE, "no_sound" if why is Why.NO_SOUND else "paused", public=_as_told(match))
+    stage.show()
+    if why is Why.NO_SOUND and not _await_sound(match):
+        # A night that goes on starts by closing eyes again. One that is over must still open them.
+        if asleep and match.public.phase not in (Phase.NIGHT, Phase.DEAL):
+            stage.say([match.line("morning")])
+        return False
+    if asleep and not stage.by_captions:
         # Whoever was awake gets time to look asleep again.
-        match.stage.say([*match.script.close_eyes("night_broken"), match.line("night_paused")])
-    if why is Why.PAUSE:
-        _pause(match)
+        stage.say([*match.script.close_eyes("night_broken"), match.line("night_paused")])
+    if why is Why.REDEAL:
+        _offer_redeal(match)
+    return True
 
 
-def _await_sound(match: Match) -> None:
-    stage, told = match.stage, match.stage.scene.public
-    match.set_scene(View.PAUSE, "No sound", hint=NO_SOUND)
-    stage.update(public=told, caption="")
-    stage.offer(Prompt((RESUME, QUIT), (RESUME,)))
+def pause(match: Match) -> bool:
+    """Wait for "continue". True if somebody has gone home meanwhile, which has yet to be told."""
+    told = _as_told(match)
+    beats = [match.line("paused"), *([match.line("no_talk")] if match.mid_night else [])]
     while True:
-        match.room.play(Track([]))
-        if match.room.status().audible:
-            return
-        if entry := stage.say_and_listen([], Timer(POLL)):
-            if entry.command == QUIT:
-                raise Quit
-            if entry.command == RESUME and entry.sure:
-                stage.by_captions = True
-                return
-
-
-def _pause(match: Match) -> None:
-    beats = [match.line(key) for key in ["paused", *["no_talk"] * _mid_night(match)]]
-    while True:
-        may_leave = match.public.phase in DAY and match.stage.scene.public == match.public
-        leavers = [Command(Verb.LEAVE, name) for name in match.public.living if may_leave]
-        command = _menu(match, beats, [RESUME, *leavers])
+        match.set_scene(View.PAUSE, "paused", public=_as_told(match))
+        public = match.public
+        may_go = public.seats if public.phase in (*DAY, Phase.DEAL) else public.out
+        leavers = _leavers(match, may_go if told.events == public.events and not match.mid_night else ())
+        command = _menu(match, beats, [RESUME, REDEAL, *leavers])
         if command == RESUME:
-            return
-        if (
-            command
-            and command.verb is Verb.LEAVE
-            and match.confirm(match.line("leave_check", command.value), tries=2)
-        ):
-            match.move(Leave(command.value))
-            return
+            return False
+        if command == REDEAL:
+            _offer_redeal(match)
+        elif command in leavers and command and let_go(match, command.value):
+            return True
+
+
+def let_go(match: Match, name: str) -> bool:
+    """True if `name` has gone home. Before the game has begun, the others get a new deal."""
+    if not match.asking.confirm(match.line("leave_check", name), tries=2):
+        return False
+    if match.public.phase is Phase.DEAL:
+        raise Redeal(leaver=name)
+    match.move(Leave(name))
+    return True
 
 
 def gather_phones(match: Match, *commands: Command) -> None:
     """Wait until every living player's phone is connected, or for another mode or one of `commands`."""
-    match.set_scene(View.LOBBY, "Phones")
+    match.set_scene(View.LOBBY, "phones")
     seated = match.room.status().seated >= {*match.public.living}
     beats = [match.line("phones_wake" if seated else "phones_join")]
+    leavers = _leavers(match, match.public.seats if match.public.phase is Phase.DEAL else ())
     while match.public.mode is Mode.PHONES:
-        if _menu(match, beats, [*commands], until_online=True) in (*commands, None):
+        command = _menu(match, beats, [*commands, *leavers], until_online=True)
+        if not command or command in commands:
             return
+        if command in leavers:
+            let_go(match, command.value)
         beats = []
+
+
+def _as_told(match: Match) -> Public:
+    """A death that has not been told yet must not show."""
+    shown = match.stage.scene.public
+    return match.public if shown.events == match.public.events else shown
+
+
+def _leavers(match: Match, names: tuple[str, ...]) -> list[Command]:
+    return [Command(Verb.LEAVE, name) for name in names if name not in match.public.leavers]
+
+
+def _offer_redeal(match: Match) -> None:
+    if match.asking.confirm(match.line("redeal_check"), tries=2):
+        raise Redeal
+
+
+def _await_sound(match: Match) -> bool:
+    """Until the sound is back, or the table chooses captions. True if it pauses instead."""
+    stage = match.stage
+    match.set_scene(View.PAUSE, "no_sound", hint="no_sound", public=stage.scene.public)
+    stage.offer(Prompt((CAPTIONS, PAUSE, QUIT)))
+    # Only something that is played can show whether the sound is back.
+    test = replace(match.line("sound_test"), caption="")
+    stage.scene = replace(stage.scene, caption="", line="")
+    while not (entry := stage.say_and_listen([test], Timer(SOUND_TEST))):
+        if match.room.status().audible:
+            return False
+    if entry.command == QUIT:
+        raise Quit
+    stage.by_captions = entry.command == CAPTIONS
+    return entry.command == PAUSE
 
 
 def _menu(
@@ -99,7 +132,7 @@ def _menu(
     barred = (match.public.mode, None if match.room.status().has_phones else Mode.PHONES)
     modes = [Command(Verb.MODE, mode) for mode in Mode if mode not in barred]
     # The mode is for changing between nights. Within one, that takes a click, as a way out of trouble.
-    spoken, offered = (*commands, *([] if _mid_night(match) else modes), REPEAT), None
+    spoken, offered = (*commands, *([] if match.mid_night else modes), REPEAT), None
     unsaid: list[Beat] | None = beats
     while True:
         status = match.room.status()
@@ -118,54 +151,14 @@ def _menu(
 
 
 def _carry_out(match: Match, command: Command) -> None:
+    stage = match.stage
     if command == QUIT:
         raise Quit
     if command.verb is Verb.MODE:
-        current = match.stage.scene.public == match.public
         news = match.change_mode(Mode(command.value))
-        if current:
-            match.stage.update(public=match.public)
-        match.stage.say(news)
+        stage.scene = replace(stage.scene, public=_as_told(match))
+        stage.say(news)
     elif command.verb is Verb.ADMIT:
         # The table hears of it before the phone gets any secret.
-        match.stage.say([match.line("phone_admitted", command.value)])
+        stage.say([match.line("phone_admitted", command.value)])
         match.room.admit(command.value)
-
-
-def dusk(match: Match) -> None:
-    """What is settled, with eyes open, before a night."""
-    public = match.public
-    again = _mid_night(match)
-    # After "repeat", eyes are still closed.
-    match.set_scene(View.DARK if match.stage.scene.view is View.DARK else View.DAY, "Dusk")
-    if not again:
-        match.stage.say([Beat(DUSK)])
-        if public.stalemate and match.confirm(match.line("draw_offer"), tries=2):
-            match.move(AgreeDraw())
-            return
-        _offer_chair(match)
-        match.codes.new_night()
-    if match.public.mode is Mode.PHONES:
-        gather_phones(match, SKIP)
-    if notes := ["night_again"] * again + ["truce"] * public.truce:
-        match.stage.say(map(match.line, notes))
-    match.done.night = public.night
-
-
-def _mid_night(match: Match) -> bool:
-    return match.public.phase is Phase.NIGHT and match.done.night == match.public.night
-
-
-def _offer_chair(match: Match) -> None:
-    public = match.public
-    name = next((name for name in reversed(public.out) if name not in public.leavers), None)
-    if public.mode is not Mode.HANDS_FREE or not name or name in match.done.offered_the_chair:
-        return
-    match.set_scene(View.DAY, "The moderator's chair", focus=name, hint=CHAIR_JOB)
-    taken = match.confirm(match.line("chair", name), tries=2)
-    if taken and match.ask([], match.line("chair_taken"), Prompt().also(YES), tries=4):
-        news = match.change_mode(Mode.MODERATOR)
-    else:
-        news = [match.line("chair_declined")]
-    match.done.offered_the_chair.add(name)
-    match.stage.say(news)

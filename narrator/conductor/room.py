@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from narrator.commands import Command
+from narrator.script.speech import Renderer
 from narrator.script.track import Track
 from narrator.views.scene import Panel, PhoneView, Scene
 
@@ -23,7 +24,11 @@ class Prompt:
 
     def also(self, *commands: Command) -> "Prompt":
         """With `commands` as well, by key or by voice."""
-        return replace(self, keyed=self.keyed + commands, spoken=self.spoken + commands)
+        return replace(self, keyed=_joined(self.keyed, commands), spoken=_joined(self.spoken, commands))
+
+
+def _joined(first: tuple[Command, ...], second: tuple[Command, ...]) -> tuple[Command, ...]:
+    return tuple(dict.fromkeys(first + second))
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,9 @@ class Room(Protocol):
     def show(self, scene: Scene, look: Panel | None) -> None: ...
 
     def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None: ...
+
+    def refresh(self) -> Renderer | None:
+        """Bring in any voice or hearing that has arrived. Returns the voice, unless it never changes."""
 
     def admit(self, name: str) -> None:
         """Move a player's seat to the phone that is asking for it."""

@@ -38,7 +38,7 @@ def new_table(draft: Draft, mode: Mode, *, ask_names: bool) -> Table:
     print(text("console.setup.chance", chance=f"{expected.town_chance:.0%}"))
     if expected.fairer:
         cast, chance = expected.fairer
-        print(text("console.setup.fairer", chance=f"{chance:.0%}", killers=cast.killers))
+        print(text("console.setup.fairer", chance=f"{chance:.0%}", killers=cast["killer"]))
     draft.remember()
     return table
 

@@ -1,19 +1,11 @@
-"""The rules of the day."""
+"""The day's moves. Those that take only `Public` can't depend on a secret."""
 
-from narrator.engine import rounds
-from narrator.engine.events import Counted, Left, Verdict
-from narrator.engine.moves import (
-    ConfirmTally,
-    DrawLots,
-    EndDiscussion,
-    EndNominations,
-    IllegalMoveError,
-    Leave,
-    Nominate,
-    Undo,
-    Vote,
-)
-from narrator.engine.public import Phase, Public
+from dataclasses import replace
+
+from narrator.engine import moves, rounds
+from narrator.engine.events import Counted, Declared, Grief, Left, Shot, Verdict
+from narrator.engine.moves import IllegalMoveError
+from narrator.engine.public import DAY, Phase, Public
 from narrator.engine.state import Game
 
 
@@ -24,78 +16,112 @@ def options(public: Public, voter: str) -> list[str | None]:
     return [*names, None] if public.rules.abstain or not names else names
 
 
-def end_discussion(game: Game, move: EndDiscussion) -> Game:
-    if game.public.rules.nominations:
-        return game.publish(phase=Phase.NOMINATIONS)
-    return game.publish(phase=Phase.VOTE, candidates=game.public.living)
+def end_discussion(public: Public, move: moves.EndDiscussion) -> Public:
+    if public.rules.nominations:
+        return replace(public, phase=Phase.NOMINATIONS)
+    return replace(public, phase=Phase.VOTE, candidates=public.living)
 
 
-def nominate(game: Game, move: Nominate) -> Game:
-    game.public.require_living(move.name)
-    if move.name in game.public.candidates:
+def nominate(public: Public, move: moves.Nominate) -> Public:
+    public.require_living(move.name)
+    if move.name in public.candidates:
         raise IllegalMoveError(f"{move.name} is already nominated.")
-    return game.publish(candidates=(*game.public.candidates, move.name))
+    return replace(public, candidates=(*public.candidates, move.name))
 
 
-def end_nominations(game: Game, move: EndNominations) -> Game:
-    return game.publish(phase=Phase.VOTE) if game.public.candidates else _end_day(game, Verdict(None))
+def end_nominations(game: Game, move: moves.EndNominations) -> Game:
+    if game.public.candidates:
+        return game.with_public(replace(game.public, phase=Phase.VOTE))
+    return end_day(game, Verdict(None, reason="no_nominee"))
 
 
-def vote(game: Game, move: Vote) -> Game:
-    public = game.public
-    if move.voter != public.voter:
-        raise IllegalMoveError(f"It is {public.voter}'s turn to vote.")
+def vote(public: Public, move: moves.Vote) -> Public:
+    public.require_living(move.voter)
+    if move.voter in dict(public.ballots):
+        raise IllegalMoveError(f"{move.voter} has voted.")
     if move.choice not in options(public, move.voter):
         raise IllegalMoveError(f"{move.voter} can't vote for {move.choice or 'nobody'}.")
-    game = game.publish(ballots=(*public.ballots, (move.voter, move.choice)))
-    return game if game.public.voter else game.publish(phase=Phase.TALLY)
+    ballots = (*public.ballots, (move.voter, move.choice))
+    return replace(
+        public, ballots=ballots, phase=Phase.VOTE if len(ballots) < len(public.living) else Phase.TALLY
+    )
 
 
-def undo(game: Game, move: Undo) -> Game:
-    public = game.public
+def undo(public: Public, move: moves.Undo) -> Public:
     if move.voter is not None and move.voter not in dict(public.ballots):
         raise IllegalMoveError(f"{move.voter} has no ballot to take back.")
     if public.ballots:
         voter = move.voter or public.ballots[-1][0]
-        return game.publish(phase=Phase.VOTE, ballots=tuple(b for b in public.ballots if b[0] != voter))
+        return replace(public, phase=Phase.VOTE, ballots=tuple(b for b in public.ballots if b[0] != voter))
     if public.runoff:
         raise IllegalMoveError("The first tally was confirmed, and is final.")
     if public.phase is Phase.VOTE and public.rules.nominations:
-        return game.publish(phase=Phase.NOMINATIONS)
+        return replace(public, phase=Phase.NOMINATIONS)
     if public.phase is Phase.NOMINATIONS and public.candidates:
-        return game.publish(candidates=public.candidates[:-1])
-    return game.publish(phase=Phase.DISCUSSION, candidates=())
+        return replace(public, candidates=public.candidates[:-1])
+    return replace(public, phase=Phase.DISCUSSION, candidates=())
 
 
-def confirm_tally(game: Game, move: ConfirmTally) -> Game:
+def confirm_tally(game: Game, move: moves.ConfirmTally) -> Game:
     public, rules = game.public, game.public.rules
-    votes = dict(public.tally)
+    votes, declared = dict(public.tally), public.declared
     most = max(votes.values(), default=0)
-    enough = 2 * most >= len(public.living) or not rules.majority
+    enough = 2 * most >= sum(declared.get(name, 1) for name in public.living) or not rules.majority
     leaders = tuple(name for name in public.seats if votes.get(name) == most and enough)
     tied = leaders if len(leaders) > 1 else ()
     runoff = bool(tied) and rules.tie == "runoff" and not public.runoff
-    game = game.publish(Counted(public.ballots, tied, runoff))
-    if not tied:
-        return _end_day(game, Verdict(leaders[0] if leaders else None))
-    if rules.tie == "nobody":
-        return _end_day(game, Verdict(None))
-    return game.publish(
-        phase=Phase.VOTE if runoff else Phase.LOTS, candidates=tied, ballots=(), runoff=runoff
+    game = game.announce(Counted(public.ballots, tuple(public.tally), tied, runoff))
+    if len(leaders) == 1:
+        return end_day(game, Verdict(leaders[0]))
+    if not tied or rules.tie == "nobody":
+        return end_day(game, Verdict(None, reason="tie" if tied else "no_majority" if votes else "no_votes"))
+    phase = Phase.VOTE if runoff else Phase.LOTS
+    return game.with_public(replace(game.public, phase=phase, candidates=tied, ballots=(), runoff=runoff))
+
+
+def draw_lots(game: Game, move: moves.DrawLots) -> Game:
+    if move.drawn not in game.public.candidates:
+        raise IllegalMoveError(f"{move.drawn} is not among the tied.")
+    return end_day(game, Verdict(move.drawn, by_lot=True))
+
+
+def end_day(game: Game, verdict: Verdict) -> Game:
+    return _put_out(game.announce(verdict), verdict.out)
+
+
+def shoot(game: Game, move: moves.Shoot) -> Game:
+    if move.target is not None:
+        game.public.require_living(move.target)
+    shooter, *others = game.public.shooters
+    game = game.with_public(replace(game.public, shooters=tuple(others)))
+    return _put_out(game.announce(Shot(shooter, move.target)), move.target)
+
+
+def declare(game: Game, move: moves.Declare) -> Game:
+    public = game.public
+    public.require_living(move.name)
+    if game.role_of(move.name).declared_votes == 1:
+        return game.announce(Declared(move.name, None))
+    role = game.roles[move.name]
+    return game.with_public(replace(public, revealed={**public.revealed, move.name: role})).announce(
+        Declared(move.name, role)
     )
 
 
-def draw_lots(game: Game, move: DrawLots) -> Game:
-    if move.drawn not in game.public.candidates:
-        raise IllegalMoveError(f"{move.drawn} is not among the tied.")
-    return _end_day(game, Verdict(move.drawn, by_lot=True))
+def leave(game: Game, move: moves.Leave) -> Game:
+    """Going home is no death. Ballots may name a living leaver, so the day then starts afresh."""
+    public = game.public
+    if move.name in (public.seats if public.ending else public.out) and move.name not in public.leavers:
+        return game.announce(Left(move.name, was_playing=False))
+    public.require_living(move.name)
+    if public.phase not in DAY:
+        raise IllegalMoveError("The living leave by day.")
+    # The same player votes first again.
+    public = replace(public, out=(*public.out, move.name), first_seat=public.first_seat - 1)
+    return rounds.start_day(game.with_public(public).announce(Left(move.name)))
 
 
-def leave(game: Game, move: Leave) -> Game:
-    """Ballots may name the leaver, so the day's vote starts afresh."""
-    game.public.require_living(move.name)
-    return rounds.start_day(rounds.put_out(game, move.name, may_reveal=False).publish(Left(move.name)))
-
-
-def _end_day(game: Game, verdict: Verdict) -> Game:
-    return rounds.start_night(rounds.put_out(game, verdict.out).publish(verdict))
+def _put_out(game: Game, name: str | None) -> Game:
+    named = (name,) if name else ()
+    grieving = tuple(other for other in rounds.with_lovers(game, named) if other != name)
+    return rounds.go_on(rounds.kill(game, named + grieving).announce(*map(Grief, grieving)))

@@ -1,5 +1,6 @@
 """Starts a game, and passes every move through one table."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,15 +8,18 @@ from typing import Any
 from narrator.engine import day, moves, night, rounds
 from narrator.engine.moves import IllegalMoveError, Move
 from narrator.engine.public import DAY, Phase, Public
-from narrator.engine.roles import Cast, Winner
+from narrator.engine.roles import Cast
 from narrator.engine.rules import Mode, Rules, RulesError
 from narrator.engine.state import Game
+from narrator.language import text
+
+Step = Callable[[Game, Any], Game]
 
 
-def new_game(rules: Rules, seats: Sequence[str], mode: Mode = Mode.HANDS_FREE) -> Game:
+def new_game(rules: Rules, seats: Sequence[str], cast: Cast, mode: Mode = Mode.HANDS_FREE) -> Game:
     if len(set(seats)) < len(seats):
-        raise RulesError("Two players have the same name.")
-    return Game(Public(rules, tuple(seats), rules.cast(len(seats)), mode))
+        raise RulesError(text("rules.fault.same_name"))
+    return Game(Public(rules, tuple(seats), cast, mode))
 
 
 def apply(game: Game, move: Move) -> Game:
@@ -28,15 +32,14 @@ def apply(game: Game, move: Move) -> Game:
 
 def _deal(game: Game, move: moves.Deal) -> Game:
     public = game.public
-    if game.roles:
-        raise IllegalMoveError("The roles are already dealt.")
-    if set(move.roles) != set(public.seats) or Cast.of(move.roles.values()) != public.cast:
+    if set(move.roles) != set(public.seats) or Counter(move.roles.values()) != public.cast:
         raise IllegalMoveError("The deal must give each player one role of the cast.")
-    return replace(game, roles={name: move.roles[name] for name in public.seats})
+    roles = {name: move.roles[name] for name in public.seats}
+    return Game(replace(public, dealt=True), roles, roles)
 
 
 def _begin(game: Game, move: moves.Begin) -> Game:
-    if not game.roles:
+    if not game.public.dealt:
         raise IllegalMoveError("The roles are not dealt yet.")
     return rounds.start_day(game) if game.public.rules.opening == "day" else rounds.start_night(game)
 
@@ -45,30 +48,44 @@ def _agree_draw(game: Game, move: moves.AgreeDraw) -> Game:
     if not game.public.stalemate:
         raise IllegalMoveError("No draw is on offer.")
     # The night that was about to start never happens.
-    return rounds.finish(replace(game, nights=game.nights[:-1]), Winner.DRAW).publish(
-        night=len(game.nights) - 1
-    )
+    public = replace(game.public, night=game.public.night - 1)
+    return rounds.finish(replace(game, public=public, nights=game.nights[:-1]), rounds.DRAW, ())
 
 
-def _set_mode(game: Game, move: moves.SetMode) -> Game:
-    return game.publish(mode=move.mode)
+def _set_mode(public: Public, move: moves.SetMode) -> Public:
+    return replace(public, mode=move.mode, chair=move.chair)
+
+
+def _close(public: Public, move: moves.Close) -> Public:
+    return replace(public, closed=True)
+
+
+def _openly(step: Callable[[Public, Any], Public]) -> Step:
+    return lambda game, move: game.with_public(step(game.public, move))
 
 
 # Each move: the phases that allow it, and what it does.
-TRANSITIONS: dict[type, tuple[Sequence[Phase], Callable[[Game, Any], Game]]] = {
+TRANSITIONS: dict[type, tuple[Sequence[Phase], Step]] = {
     moves.Deal: ([Phase.DEAL], _deal),
     moves.Begin: ([Phase.DEAL], _begin),
     moves.Choose: ([Phase.NIGHT], night.choose),
+    moves.Retract: ([Phase.NIGHT], night.retract),
     moves.Suspect: ([Phase.NIGHT], night.suspect),
+    moves.DrawVictim: ([Phase.NIGHT], night.draw_victim),
+    moves.Tell: ([Phase.NIGHT], night.tell),
+    moves.Pass: ([Phase.DEAL, Phase.NIGHT], night.pass_step),
     moves.Wake: ([Phase.NIGHT], night.wake),
     moves.AgreeDraw: ([Phase.NIGHT], _agree_draw),
-    moves.EndDiscussion: ([Phase.DISCUSSION], day.end_discussion),
-    moves.Nominate: ([Phase.NOMINATIONS], day.nominate),
+    moves.Shoot: ([Phase.SHOT], day.shoot),
+    moves.EndDiscussion: ([Phase.DISCUSSION], _openly(day.end_discussion)),
+    moves.Nominate: ([Phase.NOMINATIONS], _openly(day.nominate)),
     moves.EndNominations: ([Phase.NOMINATIONS], day.end_nominations),
-    moves.Vote: ([Phase.VOTE], day.vote),
-    moves.Undo: ([Phase.NOMINATIONS, Phase.VOTE, Phase.TALLY], day.undo),
+    moves.Vote: ([Phase.VOTE], _openly(day.vote)),
+    moves.Undo: ([Phase.NOMINATIONS, Phase.VOTE, Phase.TALLY], _openly(day.undo)),
     moves.ConfirmTally: ([Phase.TALLY], day.confirm_tally),
     moves.DrawLots: ([Phase.LOTS], day.draw_lots),
-    moves.Leave: (DAY, day.leave),
-    moves.SetMode: (list(Phase), _set_mode),
+    moves.Declare: (DAY, day.declare),
+    moves.Leave: (list(Phase), day.leave),
+    moves.SetMode: (list(Phase), _openly(_set_mode)),
+    moves.Close: ([Phase.OVER], _openly(_close)),
 }

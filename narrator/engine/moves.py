@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from narrator.engine.roles import Role
+from narrator.engine.duties import Duty
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
 
@@ -14,7 +14,9 @@ class IllegalMoveError(NarratorError):
 
 @dataclass(frozen=True)
 class Deal:
-    roles: Mapping[str, Role]
+    """Until the game begins, a later deal replaces an earlier one."""
+
+    roles: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,42 @@ class Begin:
 
 @dataclass(frozen=True)
 class Choose:
-    """A role's kill, save or check. `by` is None when a moderator enters it."""
+    """A role's choice. `by` is None when a moderator enters it. The last one for a duty counts."""
 
-    role: Role
+    role: str
+    act: str
     target: str | None
     by: str | None = None
+    slot: int = 0
+
+
+@dataclass(frozen=True)
+class Retract:
+    """A player takes back their own choice, which leaves any that a fellow made."""
+
+    duty: Duty
+    by: str
+
+
+@dataclass(frozen=True)
+class DrawVictim:
+    """If no killer has made any choice, `lot`, from 0 up to 1, picks the victim."""
+
+    lot: float
+
+
+@dataclass(frozen=True)
+class Tell:
+    """A role gets its answer, which makes the answer and the choice final."""
+
+    duty: Duty
+
+
+@dataclass(frozen=True)
+class Pass:
+    """A step of the deal or the night is over, and need not be repeated after an interruption."""
+
+    step: str
 
 
 @dataclass(frozen=True)
@@ -81,6 +114,18 @@ class DrawLots:
 
 
 @dataclass(frozen=True)
+class Shoot:
+    """The last shot of the player who has just gone out."""
+
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Declare:
+    name: str
+
+
+@dataclass(frozen=True)
 class Leave:
     name: str
 
@@ -93,22 +138,15 @@ class AgreeDraw:
 @dataclass(frozen=True)
 class SetMode:
     mode: Mode
+    # The player who is out, and has taken the moderator's chair.
+    chair: str | None = None
 
 
-Move = (
-    Deal
-    | Begin
-    | Choose
-    | Suspect
-    | Wake
-    | EndDiscussion
-    | Nominate
-    | EndNominations
-    | Vote
-    | Undo
-    | ConfirmTally
-    | DrawLots
-    | Leave
-    | AgreeDraw
-    | SetMode
-)
+@dataclass(frozen=True)
+class Close:
+    """The table has been shown the ending."""
+
+
+NightMove = Choose | Retract | Suspect | DrawVictim | Tell | Pass | Wake
+VoteMove = EndDiscussion | Nominate | EndNominations | Vote | Undo | ConfirmTally | DrawLots
+Move = Deal | Begin | NightMove | VoteMove | Shoot | Declare | Leave | AgreeDraw | SetMode | Close

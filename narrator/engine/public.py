@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
-from narrator.engine.events import Ballots, Event, Left
+from narrator.engine.events import Ballots, Declared, Event, Left, Verdict
 from narrator.engine.moves import IllegalMoveError
-from narrator.engine.roles import Cast, Role, Winner
+from narrator.engine.record import Ending
+from narrator.engine.roles import Cast
 from narrator.engine.rules import Mode, Rules
 
 
 class Phase(StrEnum):
     DEAL = "deal"
     NIGHT = "night"
+    SHOT = "shot"
     DISCUSSION = "discussion"
     NOMINATIONS = "nominations"
     VOTE = "vote"
@@ -26,14 +29,6 @@ DAY = (Phase.DISCUSSION, Phase.NOMINATIONS, Phase.VOTE, Phase.TALLY)
 
 
 @dataclass(frozen=True)
-class Night:
-    targets: Mapping[Role, str | None] = field(default_factory=dict)
-    # What each player named in person: a role's target, or a suspect.
-    picks: Mapping[str, str | None] = field(default_factory=dict)
-    suspects: Mapping[str, str | None] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Public:
     """The public view. Sound and public screens are made from this alone."""
 
@@ -41,38 +36,65 @@ class Public:
     seats: tuple[str, ...]
     cast: Cast
     mode: Mode
+    chair: str | None = None
     phase: Phase = Phase.DEAL
+    dealt: bool = False
     night: int = 0
+    # The steps of the deal, or of tonight, that are over.
+    passed: tuple[str, ...] = ()
     out: tuple[str, ...] = ()
     events: tuple[Event, ...] = ()
+    # Those who are out and still have a last shot.
+    shooters: tuple[str, ...] = ()
+    # The seat that votes first today.
+    first_seat: int = -1
     candidates: tuple[str, ...] = ()
     ballots: Ballots = ()
     runoff: bool = False
     # Rounds running with nobody out, and how many were out when the last round ended.
     quiet_rounds: int = 0
     out_at_dusk: int = 0
-    revealed: Mapping[str, Role] = field(default_factory=dict)
-    winner: Winner | None = None
-    # Empty until the game is over.
-    nights: tuple[Night, ...] = ()
+    revealed: Mapping[str, str] = field(default_factory=dict)
+    ending: Ending | None = None
+    closed: bool = False
+
+    @cached_property
+    def living(self) -> tuple[str, ...]:
+        out = set(self.out)
+        return tuple(name for name in self.seats if name not in out)
 
     @property
-    def living(self) -> tuple[str, ...]:
-        return tuple(name for name in self.seats if name not in self.out)
+    def winner(self) -> str | None:
+        return self.ending.winner if self.ending else None
 
     @property
     def voter(self) -> str | None:
         """Whose turn it is to vote."""
-        voted = dict(self.ballots)
-        return next((name for name in self.living if name not in voted), None)
+        voted, order = dict(self.ballots), self.seats[self.first_seat :] + self.seats[: self.first_seat]
+        return next((name for name in order if name in self.living and name not in voted), None)
+
+    @property
+    def declared(self) -> dict[str, int]:
+        """The votes of each player who has declared a role that has more than one."""
+        claims = (event for event in self.events if isinstance(event, Declared))
+        return {claim.name: self.rules.roles[claim.role].declared_votes for claim in claims if claim.role}
 
     @property
     def tally(self) -> list[tuple[str, int]]:
-        return Counter(choice for _, choice in self.ballots if choice).most_common()
+        votes: Counter[str] = Counter()
+        declared = self.declared
+        for voter, choice in self.ballots:
+            if choice:
+                votes[choice] += declared.get(voter, 1)
+        return votes.most_common()
+
+    @property
+    def voted_out(self) -> list[str]:
+        return [event.out for event in self.events if isinstance(event, Verdict) and event.out]
 
     @property
     def truce(self) -> bool:
-        """Tonight has no kill."""
+        """Tonight nobody can be harmed."""
         return self.night == 1 and self.rules.opening == "quiet-night"
 
     @property
@@ -85,11 +107,8 @@ class Public:
 
     def role_on_show(self, name: str) -> str:
         """The role beside a name in the circle. Those that only the game's end reveals wait for the recap."""
-        shown = self.rules.reveal_on_death and name in self.out and name not in self.leavers
-        return self.rules.called(self.revealed[name]) if shown else ""
+        return self.rules.called(self.revealed[name]) if name in self.revealed else ""
 
     def require_living(self, name: str) -> None:
         if name not in self.living:
-            raise IllegalMoveError(
-                f"{name} is out." if name in self.out else f"Nobody here is called {name}."
-            )
+            raise IllegalMoveError(f"{name} is not a living player.")

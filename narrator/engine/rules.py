@@ -1,39 +1,22 @@
-"""A rule set: house rules, cast, role names, timings and wording."""
+"""A rule set: house rules, cast, roles, timings and wording."""
 
-import unicodedata
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import Field
 
-from narrator.engine.roles import Cast, Role, Winner
+from narrator.engine.fields import Id, Number, Section, Title, Wordings
+from narrator.engine.roles import Cast, Role
 from narrator.errors import NarratorError
 
 MIN_PLAYERS, MAX_PLAYERS = 5, 40
 MAX_NAME = 24
+PACES = {"relaxed": 1.4, "standard": 1.0, "brisk": 0.75}
 
-
-def _no_switch(value: object) -> object:
-    """Pydantic would take true for 1."""
-    if isinstance(value, bool):
-        raise ValueError("It must be a number")
-    return value
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    if any(unicodedata.category(letter) == "Cc" for letter in line):
-        raise ValueError("It holds a control character")
-    if not any(letter.isalnum() for letter in line):
-        raise ValueError("It holds nothing that can be said")
-    return line
-
-
-Count = Annotated[int, Field(ge=0, le=MAX_PLAYERS), BeforeValidator(_no_switch)]
-Seconds = Annotated[float, Field(ge=0.1, le=60), BeforeValidator(_no_switch)]
-DaySeconds = Annotated[float, Field(ge=1, le=3600), BeforeValidator(_no_switch)]
-Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=24), AfterValidator(_one_line)]
-Wording = Annotated[str, StringConstraints(strip_whitespace=True, max_length=240), AfterValidator(_one_line)]
+Count = Annotated[int, Field(ge=0, le=MAX_PLAYERS), Number]
+Seconds = Annotated[float, Field(ge=0.1, le=60), Number]
+DaySeconds = Annotated[float, Field(ge=1, le=3600), Number]
 
 
 class RulesError(NarratorError):
@@ -48,15 +31,6 @@ class Mode(StrEnum):
     PHONES = "phones"
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class RoleName(Section):
-    one: Title
-    many: Title
-
-
 class Timings(Section):
     settle: Seconds
     deal: Seconds
@@ -64,10 +38,9 @@ class Timings(Section):
     glance: Seconds
     choose: Seconds
     read: Seconds
-    reread: Seconds
+    look: Seconds
     answer: Seconds
     correct: Seconds
-    card: Seconds
     nod: Seconds
     tap: Seconds
     walk: Seconds
@@ -76,10 +49,13 @@ class Timings(Section):
     more_time: DaySeconds
     nominations: DaySeconds
     defence: DaySeconds
+    last_words: DaySeconds
 
 
 class Rules(Section):
     title: Title
+    # The whole cast, by role. While it is empty, the next four keys make one.
+    cast: dict[Id, Count]
     # A number, or a table from the least number of players to the number at such a table.
     killers: Count | dict[int, Count]
     medics: Count | dict[int, Count]
@@ -93,44 +69,38 @@ class Rules(Section):
     one_on_one_win: bool
     parity_win: bool
     reveal_on_death: bool
+    last_words: bool
     self_save: bool
     repeat_save: bool
-    draw_after: Annotated[int, Field(ge=1, le=100), BeforeValidator(_no_switch)]
-    roles: dict[Role, RoleName]
+    self_heal: bool
+    saved_and_healed_lives: bool
+    shot_after_poison: bool
+    draw_after: Annotated[int, Field(ge=1, le=100), Number]
+    pace: Literal["relaxed", "standard", "brisk"]
+    roles: Annotated[dict[Id, Role], Field(max_length=60)]
     timings: Timings
-    lines: dict[str, Wording]
+    lines: dict[str, Wordings]
 
-    def winner(self, killers: int, others: int) -> Winner | None:
-        """Who has won, with so many alive."""
-        if not killers:
-            return Winner.TOWN
-        if not others or (self.parity_win and killers >= others):
-            return Winner.KILLERS
-        return Winner.KILLERS if self.one_on_one_win and killers == others == 1 else None
+    @cached_property
+    def paced(self) -> Timings:
+        """The timings at this pace. `look` is left alone, as it limits how long a secret may stay up."""
+        scaled = {key: seconds * PACES[self.pace] for key, seconds in self.timings if key != "look"}
+        return self.timings.model_copy(update=scaled)
 
-    def cast(self, players: int) -> Cast:
-        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-            raise RulesError(f"A table holds {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
-        killers, medics, police = (_at(players, row) for row in (self.killers, self.medics, self.police))
-        if self.traditional_cast:
-            killers = round(players * 2 / 5)
-        if (town := players - killers - medics - police) < 0:
-            raise RulesError(f"That cast has {players - town} roles to deal, but only {players} players.")
-        if not killers:
-            raise RulesError("With no killers the town has already won. Set killers to 1 or more.")
-        if self.winner(killers, players - killers):
-            raise RulesError(f"{killers} killers among {players} players have already won. Use fewer.")
-        return Cast(killers, medics, police, town)
+    @cached_property
+    def chief_killer(self) -> str:
+        """The role under whose name all the killers are called."""
+        return next(key for key, role in self.roles.items() if role.is_killer)
 
-    def called(self, role: Role, count: int = 1) -> str:
+    def killers_in(self, cast: Cast) -> int:
+        return sum(count for key, count in cast.items() if self.roles[key].is_killer)
+
+    def killers_have_won(self, killers: int, others: int) -> bool:
+        parity = self.parity_win and killers >= others
+        return killers > 0 and (not others or parity or (self.one_on_one_win and killers == others == 1))
+
+    def called(self, role: str, count: int = 1) -> str:
         return self.roles[role].one if count == 1 else self.roles[role].many
 
     def describe(self, cast: Cast) -> str:
-        counts = {role: cast.count(role) for role in Role}
-        return ", ".join(f"{count} {self.called(role, count)}" for role, count in counts.items() if count)
-
-
-def _at(players: int, row: int | dict[int, int]) -> int:
-    if isinstance(row, int):
-        return row
-    return row[max(fits)] if (fits := [least for least in row if least <= players]) else 0
+        return ", ".join(f"{count} {self.called(role, count)}" for role, count in cast.items())

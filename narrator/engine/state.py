@@ -2,30 +2,50 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
+from narrator.engine.duties import Duty
 from narrator.engine.events import Event
-from narrator.engine.public import Night, Public
-from narrator.engine.roles import Role
+from narrator.engine.public import Public
+from narrator.engine.record import Night
+from narrator.engine.roles import Effect, Role
 
 
 @dataclass(frozen=True)
 class Game:
     public: Public
-    roles: Mapping[str, Role] = field(default_factory=dict)
+    # Each player's role now, and as it was dealt.
+    roles: Mapping[str, str] = field(default_factory=dict)
+    dealt: Mapping[str, str] = field(default_factory=dict)
     nights: tuple[Night, ...] = ()
 
     @property
     def tonight(self) -> Night:
         return self.nights[-1]
 
-    def holders(self, role: Role) -> tuple[str, ...]:
-        """The living players who hold `role`, in seat order."""
-        return tuple(name for name in self.public.living if self.roles[name] is role)
+    @property
+    def lovers(self) -> tuple[str, ...]:
+        return self.nights[0].outcome.lovers if self.nights else ()
 
-    def publish(self, *events: Event, **changes: Any) -> "Game":
-        return replace(self, public=replace(self.public, events=self.public.events + events, **changes))
+    @property
+    def killers(self) -> tuple[str, ...]:
+        """The living ones, in seat order."""
+        return tuple(name for name in self.public.living if self.role_of(name).is_killer)
 
-    def note(self, **changes: Any) -> "Game":
-        """Change tonight's secrets."""
-        return replace(self, nights=(*self.nights[:-1], replace(self.tonight, **changes)))
+    def role_of(self, name: str) -> Role:
+        return self.public.rules.roles[self.roles[name]]
+
+    def holders(self, role: str) -> tuple[str, ...]:
+        """The living ones, in seat order."""
+        return tuple(name for name in self.public.living if self.roles[name] == role)
+
+    def on_duty(self, duty: Duty) -> tuple[str, ...]:
+        return self.killers if duty.effect(self.public.rules) is Effect.KILL else self.holders(duty.role)
+
+    def with_public(self, public: Public) -> "Game":
+        return replace(self, public=public)
+
+    def with_tonight(self, night: Night) -> "Game":
+        return replace(self, nights=(*self.nights[:-1], night))
+
+    def announce(self, *events: Event) -> "Game":
+        return self.with_public(replace(self.public, events=self.public.events + events))

@@ -78,7 +78,7 @@ class Evening:
             log.exception("The game stopped")
             reason = "Something went wrong, and the terminal has the details. The game is saved."
             # Eyes may be closed, and the table must not be left in silence.
-            last_words = (self._devices.voice or Captions()).render(self.table.rules.lines["trouble"])
+            last_words = (self._devices.voice or Captions()).render(self.table.rules.lines["trouble"][0])
         finally:
             self._room.listen(None)
             self._devices.speakers.play(last_words)

@@ -10,6 +10,7 @@ from narrator.conductor.room import NUDGE, Entry, Prompt, Status
 from narrator.devices.laptop import Devices
 from narrator.hearing.question import Heard, Question, question
 from narrator.rooms.playback import Aloud
+from narrator.script.speech import Captions, Renderer
 from narrator.script.track import Track
 from narrator.views.scene import Panel, PhoneView, Scene
 
@@ -99,6 +100,10 @@ class LiveRoom:
     def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         if self._phones:
             self._phones.show_phones(scene, pads)
+
+    def refresh(self) -> Renderer:
+        self._devices.adopt()
+        return self._devices.voice or Captions()
 
     def admit(self, name: str) -> None:
         if self._phones:

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from narrator.commands import Verb, pick
 from narrator.engine.public import Public
-from narrator.engine.roles import Role
 from narrator.language import text
 from narrator.screens import controls, layout
 from narrator.views import recap
@@ -25,7 +24,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(
-    layout=layout, recap=recap, picture_name=picture_name, pick=pick, MARKS=MARKS, Verb=Verb, Role=Role
+    layout=layout, recap=recap, picture_name=picture_name, pick=pick, MARKS=MARKS, Verb=Verb
 )
 _templates.globals.update(controls=controls.controls, sayable=controls.sayable, text=text)
 _templates.filters.update(clock=controls.clock)

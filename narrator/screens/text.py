@@ -73,8 +73,8 @@ def standings(public: Public, scores: Iterable[tuple[str, int]]) -> list[str]:
 
 def story(public: Public, scores: Iterable[tuple[str, int]]) -> Iterator[str]:
     yield from (recap.headline(public), "", *standings(public, scores))
-    for heading, sentences in recap.timeline(public):
-        yield from ("", heading, *(f"  {''.join(sentence.parts)}" for sentence in sentences))
+    for chapter in recap.timeline(public):
+        yield from ("", chapter.heading, *(f"  {''.join(sentence.parts)}" for sentence in chapter.sentences))
 
 
 def _typable(word: str, public: Public) -> str:

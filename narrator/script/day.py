@@ -2,96 +2,100 @@
 
 from collections.abc import Iterator
 
-from narrator.engine.events import Counted, Dawn, Event, Left, Verdict
+from narrator.commands import Command, Verb
+from narrator.engine.events import Counted
 from narrator.engine.public import Public
-from narrator.engine.roles import Role, Winner
 from narrator.engine.rules import Mode
-from narrator.presets import FIELD
-from narrator.script.speech import Speech, sound
+from narrator.language import FIELD
+from narrator.presets.casts import PLAIN
+from narrator.script.speech import Speech
 from narrator.script.track import Beat
-from narrator.views import recap
 
 # Lines that come before any other, and those said to each player, in the order of need.
-FIRST = ("welcome", "brief_", "practice", "deal", "look", "night", "killer_", "medic_", "police_", "morning")
-UNSPOKEN = ("aim_", "ask_", "minute")
-ENDINGS = {Winner.TOWN: "town_wins", Winner.KILLERS: "killers_win", Winner.DRAW: "draw"}
+FIRST = (
+    "welcome",
+    "brief_",
+    "practi",
+    "can_",
+    "deal",
+    "look",
+    "night",
+    "killer_",
+    "medic_",
+    "police_",
+    "morning",
+)
+UNSPOKEN = ("ask_", "minute")
 
 
 def prepare(speech: Speech) -> None:
-    """Render ahead whatever this table is likely to hear, so that no reply waits for the voice."""
-    lines, timings, texts = speech.rules.lines, speech.rules.timings, []
+    """Render ahead whatever this table is likely to hear, so that no reply waits for the voice.
+
+    A line with several wordings is left to its moment, which has a pause before it anyway.
+    """
+    lines, timings, texts = speech.rules.lines, speech.rules.paced, []
     for key in sorted(lines, key=lambda key: not key.startswith(FIRST)):
-        fields = FIELD.findall(lines[key])
+        fields = {*FIELD.findall(lines[key][0])}
         if key == "votes":
             texts += [speech.aloud(key, count=count) for count in range(2, len(speech.spoken) + 1)]
         elif key == "discussion":
             texts.append(speech.aloud(key, time=speech.time(timings.discussion)))
         elif key == "time_left":
             texts += [speech.aloud(key, time=speech.time(seconds)) for seconds in range(30, 330, 30)]
-        elif not key.startswith(UNSPOKEN) and not {"role", "time", "count"} & {*fields}:
+        elif (
+            len(lines[key]) == 1
+            and not key.startswith(UNSPOKEN)
+            and not fields & {"role", "time", "count", "other", "cast", "card"}
+        ):
             texts += [speech.aloud(key, name) for name in (speech.spoken if "name" in fields else [""])]
     speech.voice.prepare(texts)
 
 
 def briefing(speech: Speech, mode: Mode, *, can_hear: bool) -> list[Beat]:
-    helpers = [role for role in speech.cast.wakers if role is not Role.KILLER]
-    topics = ["aim", *helpers, "secret", _how(mode, can_hear), *(["help"] if can_hear else [])]
-    return [speech.line(f"brief_{topic}") for topic in topics]
+    roles = [role for role in speech.cast if role not in (speech.rules.chief_killer, PLAIN)]
+    rules = [speech.role_line("brief_{}", role) for role in roles]
+    return [speech.line("brief_aim"), *rules, speech.line("brief_secret"), _how(speech, mode, can_hear)]
 
 
 def new_mode(speech: Speech, mode: Mode, *, can_hear: bool) -> list[Beat]:
-    return [speech.line(f"mode_{mode.name.lower()}"), speech.line(f"brief_{_how(mode, can_hear)}")]
+    return [speech.line(f"mode_{mode.name.lower()}"), _how(speech, mode, can_hear)]
 
 
-def _how(mode: Mode, can_hear: bool) -> str:
-    return "clicks" if mode is Mode.HANDS_FREE and not can_hear else mode.name.lower()
-
-
-def news(speech: Speech, public: Public, event: Event) -> Iterator[Beat]:
-    match event:
-        case Dawn(victim=None):
-            yield speech.line("quiet_dawn" if public.truce else "no_victim")
-        case Dawn(victim=str(name)):
-            yield speech.line("victim", name)
-            yield from _reveal(speech, public, name)
-        case Counted(tied=tied) if tied:
-            yield speech.line("tie")
-        case Verdict(out=None):
-            yield speech.line("nobody_out")
-        case Verdict(out=str(name), by_lot=by_lot):
-            yield from [speech.line("lots")] if by_lot else []
-            yield from (sound("gavel"), speech.line("out", name))
-            yield from _reveal(speech, public, name)
-        case Left(name=name):
-            yield speech.line("left", name)
-
-
-def _reveal(speech: Speech, public: Public, name: str) -> Iterator[Beat]:
-    if role := public.role_on_show(name):
-        yield speech.line("reveal", role=role)
+def _how(speech: Speech, mode: Mode, can_hear: bool) -> Beat:
+    return speech.line(
+        "brief_clicks" if mode is Mode.HANDS_FREE and not can_hear else f"brief_{mode.name.lower()}"
+    )
 
 
 def ballot(speech: Speech, choice: str | None) -> Beat:
     return speech.line("ballot_for", choice) if choice else speech.line("ballot_nobody")
 
 
-def tally(speech: Speech, public: Public) -> Iterator[Beat]:
-    """The leaders and the runner-up. The screen has the rest."""
-    if not public.tally:
+def tally(speech: Speech, votes: list[tuple[str, int]]) -> Iterator[Beat]:
+    """The first two places, and all who are level with them. The screen has the rest."""
+    if not votes:
         yield speech.line("no_votes")
-    for place, (name, votes) in enumerate(public.tally):
-        if place < 2 or votes == public.tally[0][1]:
+    for name, count in votes:
+        if count >= votes[:2][-1][1]:
             yield speech.line("name", name)
-            yield speech.line("one_vote" if votes == 1 else "votes", count=votes)
+            yield speech.line("one_vote" if count == 1 else "votes", count=count)
 
 
-def ending(speech: Speech, public: Public, winner: Winner) -> Iterator[Beat]:
-    yield speech.line(ENDINGS[winner])
-    for role in public.cast.wakers:
-        yield speech.line("recap_role", role=public.rules.called(role, public.cast.count(role)))
-        yield from speech.names(name for name in public.seats if public.revealed[name] is role)
-    for name in dict.fromkeys(part.saved for part in recap.rounds(public)):
-        if name:
-            yield speech.line("recap_saved", name)
-    if 0 < len(best := recap.sleuths(public)) <= 3:
-        yield from (speech.line("recap_sleuth"), *speech.names(best))
+def reply(speech: Speech, public: Public, asked: Command) -> list[Beat]:
+    """The answer to a question about the game."""
+    match asked.verb:
+        case Verb.WHO_IS_ALIVE:
+            return [speech.line("alive"), *speech.names(public.living)]
+        case Verb.WHO_DIED:
+            return (
+                [speech.line("dead"), *speech.names(public.out)] if public.out else [speech.line("no_dead")]
+            )
+        case Verb.VOTES:
+            counts = [event for event in public.events if isinstance(event, Counted)]
+            return [*tally(speech, [*counts[-1].tally])] if counts else [speech.line("no_tally")]
+        case Verb.CAST:
+            return [speech.line("cast", cast=public.rules.describe(public.cast))]
+        case Verb.EXPLAIN:
+            role = next(role for role in public.cast if public.rules.called(role) == asked.value)
+            return [speech.role_line("brief_{}", role)]
+    return [speech.line("unclear")]

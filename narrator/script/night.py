@@ -3,112 +3,149 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from narrator.engine.roles import Role
+from narrator.engine.duties import count_rounds
+from narrator.engine.roles import Effect
 from narrator.engine.rules import Mode
+from narrator.script import plan
+from narrator.script.plan import Call, Purpose
 from narrator.script.speech import Speech, sound
 from narrator.script.track import Beat, Cue, Track
 
 BREATH = 0.3
 # For the verdict on a word that ended just as its window closed.
-GRACE = 0.8
+GRACE = 0.6
 # The journal is written in a beat of its own, so that a slow disk delays nothing public.
-SEAL = 0.2
+SAVING = 0.2
 # Between one role's sleep and the next one's call.
-LULL = 0.8
+LULL = 0.5
 # Phones are updated on this pulse, and never because somebody else tapped.
 PULSE = 1.0
-NAMED = 1.2
+NAMED, LAST_WORD = 1.2, 0.4
 WALK_BACK = 6.0
+# From the tone to the verdict on a word, for a player who has found theirs.
+SAYING = 1.0
+WAKE_LINES = {
+    Purpose.MEET: "{}_meet",
+    Purpose.AGREE: "{}_wake",
+    Purpose.CHOOSE: "{}_wake",
+    Purpose.LEARN: "{}_told",
+}
 
 
 class NightScript:
     def __init__(self, speech: Speech) -> None:
-        self.speech = speech
-        self.timings = speech.rules.timings
-        self._nights: dict[Mode, Track] = {}
+        self.speech, self.line = speech, speech.line
+        self.rules, self.cast, self.timings = speech.rules, speech.cast, speech.rules.paced
+        self._parts: dict[object, Track] = {}
+
+    def part(self, calls: Sequence[Call], mode: Mode, *, opening: str = "", morning: bool = False) -> Track:
+        """Some turns as one buffer, which is mixed once and played every night."""
+        key = (tuple(calls), mode, opening, morning)
+        if key not in self._parts:
+            beats = self.close_eyes(opening) if opening else []
+            for call in calls:
+                beats += [replace(beat, call=call) for beat in self._turn(call, mode)]
+            if morning:
+                # The line starts over the last of the music.
+                beats += [replace(sound("dawn", Cue.MORNING), seconds=1.0), self.line("morning"), Beat(LULL)]
+            self._parts[key] = Track(beats, night=True)
+        return self._parts[key]
+
+    def first_night(self, mode: Mode) -> Track | None:
+        calls = plan.first_night(self.rules, self.cast, mode)
+        return self.part(calls, mode, opening="night_first") if calls else None
 
     def night(self, mode: Mode) -> Track:
-        """The one buffer that every night plays. Hands-free, the looks and the morning follow it."""
-        if mode not in self._nights:
-            beats = self.close_eyes("night")
-            for role in self.speech.cast.wakers:
-                beats += [replace(beat, role=role) for beat in self._turn(role, mode)]
-            if mode is not Mode.HANDS_FREE:
-                beats += self.morning().beats
-            self._nights[mode] = Track(beats, night=True)
-        return self._nights[mode]
+        """Hands-free, the looks and `after_looks` follow it."""
+        calls = plan.every_night(self.rules, self.cast, mode)
+        return self.part(calls, mode, opening="night", morning=mode is not Mode.HANDS_FREE)
+
+    def after_looks(self) -> Track:
+        return self.part(plan.after_looks(self.rules, self.cast), Mode.HANDS_FREE, morning=True)
 
     def close_eyes(self, key: str) -> list[Beat]:
-        return [self.speech.line(key, cue=Cue.DARK), Beat(self.timings.settle)]
+        return [self.line(key, cue=Cue.DARK), Beat(self.timings.settle)]
 
-    def morning(self) -> Track:
-        # The line starts over the last of the music.
-        dawn = replace(sound("dawn", Cue.MORNING), seconds=1.2)
-        return Track([dawn, self.speech.line("morning"), Beat(LULL)], night=True)
+    def _turn(self, call: Call, mode: Mode) -> Iterator[Beat]:
+        if call.purpose is Purpose.LOVE:
+            yield from self._lovers(mode)
+        else:
+            yield from self._role(call, mode)
+        yield from (Beat(SAVING, Cue.PASS), Beat(LULL))
 
-    def _turn(self, role: Role, mode: Mode) -> Iterator[Beat]:
-        timings, killers = self.timings, role is Role.KILLER
-        cue = Cue.READ if mode is Mode.MODERATOR else Cue.GLANCE
+    def _role(self, call: Call, mode: Mode) -> Iterator[Beat]:
+        timings, effect = self.timings, call.duty and call.duty.effect(self.rules)
+        by_word = call.purpose is Purpose.CHOOSE and mode is Mode.MODERATOR
+        cue = Cue.READ if by_word else Cue.CARD if call.purpose is Purpose.LEARN else Cue.GLANCE
+        wake = self.speech.role_line(WAKE_LINES[call.purpose], call.role, Cue.DARK)
+        if call.duty and call.duty.slot:
+            wake = self.line("night_next", cue=Cue.DARK, role=self.speech.called(call.role))
         # The screen stays blank until the role has heard its name, in case the last to look is slow to sleep.
-        wake = self.speech.line(f"{role}_wake", cue=Cue.DARK)
         named = min(NAMED, wake.seconds / 2)
         yield from (replace(wake, seconds=named), Beat(wake.seconds - named, cue))
-        match mode:
-            case Mode.HANDS_FREE:
-                yield Beat(timings.point if killers else timings.glance)
-            case Mode.MODERATOR:
-                yield Beat(timings.point if killers else timings.choose)
-                yield from (*self._word(), Beat(GRACE), Beat(timings.reread, Cue.READ))
-                yield from (*self._word(), Beat(GRACE))
-            case Mode.PHONES:
-                pulses = max(1, round(timings.tap / PULSE))
-                yield from (Beat(PULSE, Cue.TAP, clock=left * PULSE) for left in range(pulses, 0, -1))
-        sleep, seal = self.speech.line(f"{role}_sleep", cue=Cue.DARK), Beat(SEAL, Cue.SEAL)
-        if mode is Mode.HANDS_FREE:
-            yield sleep
-        elif role is Role.POLICE:
-            yield from (seal, Beat(timings.nod, Cue.CARD), sleep)
+        if call.purpose is Purpose.LEARN:
+            yield Beat(timings.glance if effect is Effect.SAVE else timings.nod)
+        elif call.purpose is not Purpose.CHOOSE:
+            yield Beat(timings.point)
+        elif by_word:
+            yield Beat(timings.point if effect is Effect.KILL else timings.choose)
+            yield from (sound("tone"), Beat(timings.answer, Cue.ANSWER), Beat(GRACE))
         else:
-            # A busy laptop may still be making out the moderator's word.
-            yield from (sleep, seal) if mode is Mode.MODERATOR else (seal, sleep)
-        yield Beat(LULL)
+            pulses = max(1, round(timings.tap / PULSE))
+            yield from (Beat(PULSE, Cue.TAP, clock=left * PULSE) for left in range(pulses, 0, -1))
+        if call.purpose is Purpose.CHOOSE and effect is Effect.CHECK:
+            yield from (Beat(SAVING, Cue.SEAL), Beat(timings.nod, Cue.CARD))
+        if call.duty and effect is Effect.LINK and not call.duty.slot:
+            yield Beat(SAVING, Cue.DARK)
+        else:
+            yield self.speech.role_line("{}_sleep", call.role, Cue.DARK)
 
-    def _word(self) -> list[Beat]:
-        return [sound("tone"), Beat(self.timings.answer, Cue.ANSWER)]
+    def _lovers(self, mode: Mode) -> Iterator[Beat]:
+        timings = self.timings
+        if mode is Mode.PHONES:
+            yield from (self.line("lovers_phones", cue=Cue.CARD), Beat(timings.point + timings.nod))
+            yield from self.close_eyes("night_broken")
+            return
+        yield from (self.line("lovers_tapped", cue=Cue.CARD), Beat(timings.walk / 2))
+        yield from (self.line("lovers_wake"), Beat(timings.nod), self.line("lovers_sleep", cue=Cue.DARK))
 
-    def call(self, key: str, name: str, players: int) -> Track:
-        """A line, time to read a new board, and the tone."""
-        read = Beat(self.timings.read * (1 + max(0, players - 10) / 40), Cue.READ)
-        return Track(
-            [self.speech.line(key, name, Cue.DARK), read, *self._word()], night=key != "practice_turn"
-        )
+    def look(self, key: str, name: str) -> Track:
+        """A call, time to read, the tone, and the longest wait for a word."""
+        call = self.line(key, name, Cue.DARK)
+        # The board comes up as the last word of the call begins.
+        overlap = min(LAST_WORD, call.seconds / 2, self.timings.read)
+        beats = [replace(call, seconds=call.seconds - overlap), Beat(self.timings.read, Cue.READ)]
+        return Track([*beats, sound("tone"), Beat(self.timings.look, Cue.ANSWER)], night=True)
 
-    def call_again(self, name: str, *, night: bool = True) -> Track:
-        return Track([self.speech.line("look_again", name), Beat(LULL), *self._word()], night=night)
+    def look_by_click(self, name: str) -> Track:
+        wait = Beat(self.timings.read + self.timings.look, Cue.ANSWER)
+        return Track([self.line("look_click", name, Cue.DARK), Beat(BREATH, Cue.READ), wait], night=True)
 
-    def call_to_click(self, name: str) -> Track:
-        line = self.speech.line("look_click", name, Cue.DARK)
-        return Track([line, Beat(2 * BREATH, Cue.READ), Beat(self.timings.walk, Cue.ANSWER)], night=True)
+    def correction(self, *, walked: bool = False) -> Track:
+        return Track([Beat(self.timings.correct * (3 if walked else 1), Cue.CORRECT)], night=True)
 
-    def correction(self, *, walked: bool) -> Track:
-        return Track([Beat(self.timings.correct * (1 + walked), Cue.CORRECT)], night=True)
+    def end_of_look(self, key: str = "look_end") -> Track:
+        rest = WALK_BACK if key == "look_return" else 0
+        return Track([self.line(key, cue=Cue.DARK), Beat(SAVING + rest, Cue.PASS)], night=True)
 
-    def result(self, *, walked: bool) -> Track:
-        end = self.speech.line("look_return" if walked else "look_end", cue=Cue.DARK)
-        card = Beat(self.timings.card, Cue.CARD)
-        return Track([Beat(SEAL, Cue.SEAL), card, end, Beat(WALK_BACK if walked else SEAL)], night=True)
+    def card(self, name: str, seconds: float) -> Track:
+        """A look of a fixed length, which needs no answer."""
+        return Track([self.line("look", name, Cue.DARK), Beat(seconds, Cue.CARD)], night=True)
 
-    def role_look(self, name: str) -> Track:
-        call, end = self.speech.line("look", name, Cue.DARK), self.speech.line("deal_end", cue=Cue.DARK)
-        return Track([call, Beat(self.timings.deal, Cue.CARD), end, Beat(BREATH)], night=True)
+    def look_seconds(self, name: str) -> float:
+        """A look whose word comes straight after the tone."""
+        tracks = (self.look("look", name), self.correction(), self.end_of_look())
+        return sum(track.seconds for track in tracks) - self.timings.look + SAYING
 
-    def look(self, name: str, players: int) -> list[Track]:
-        """A look in which the player is not asked twice."""
-        return [self.call("look", name, players), self.correction(walked=False), self.result(walked=False)]
-
-    def seconds(self, mode: Mode, names: Sequence[str]) -> float:
-        """How long the first night takes."""
-        tracks = [self.night(mode)]
-        if mode is Mode.HANDS_FREE:
-            tracks += [self.morning(), *(track for name in names for track in self.look(name, len(names)))]
-        return sum(track.seconds for track in tracks)
+    def seconds(self, mode: Mode, names: Sequence[str], night: int = 1) -> float:
+        """How long a night takes with everyone alive, if nobody is asked twice."""
+        first = self.first_night(mode) if night == 1 else None
+        seconds = self.night(mode).seconds + (first.seconds if first else 0)
+        if mode is not Mode.HANDS_FREE:
+            return seconds
+        seconds += count_rounds(self.rules, self.cast, night) * sum(map(self.look_seconds, names))
+        if night == 1 and plan.has_lovers(self.rules, self.cast):
+            seconds += sum(
+                self.card(name, self.timings.nod).seconds + self.end_of_look().seconds for name in names
+            )
+        return seconds + self.after_looks().seconds

@@ -1,12 +1,16 @@
 """Turns a rule set's wording into beats."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
 from typing import Protocol
 
 from narrator.audio.samples import RATE, Samples, effect, silence
-from narrator.engine.roles import Cast, Role
+from narrator.engine.roles import Cast
 from narrator.engine.rules import Rules
-from narrator.presets import CAST_FIELDS, FIELD
+from narrator.language import fill
+from narrator.presets.casts import CLASSIC
+from narrator.presets.checks import ROLE_LINES
 from narrator.script.track import Beat, Cue
 
 
@@ -16,6 +20,7 @@ class Renderer(Protocol):
     def prepare(self, texts: Iterable[str]) -> None: ...
 
 
+@dataclass(frozen=True)
 class Captions:
     """The voice of a game with no sound: each line lasts about as long as it takes to say."""
 
@@ -26,26 +31,60 @@ class Captions:
         """There is nothing to render ahead."""
 
 
+@dataclass
+class Variety:
+    """Chooses among a line's wordings by public lots. None comes again while another has come less often."""
+
+    lots: Random = field(default_factory=Random)
+    # Every wording chosen this evening.
+    told: list[str] = field(default_factory=list)
+
+    def choose(self, wordings: Sequence[str]) -> str:
+        if len(wordings) == 1:
+            return wordings[0]
+        self.told.append(min(self.lots.sample(wordings, len(wordings)), key=self.told.count))
+        return self.told[-1]
+
+
 class Speech:
-    def __init__(self, rules: Rules, cast: Cast, spoken: Mapping[str, str], voice: Renderer) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        cast: Cast,
+        spoken: Mapping[str, str],
+        voice: Renderer,
+        variety: Variety | None = None,
+    ) -> None:
         """`spoken` maps each player's name to how it is said."""
         self.rules, self.cast, self.spoken, self.voice = rules, cast, spoken, voice
-        # Grammar follows the starting cast, since the living one is a secret.
-        self._fields = {
-            field: rules.called(role, cast.count(role)) for field, role in zip(CAST_FIELDS, Role, strict=True)
-        } | {"title": rules.title}
+        self._variety = variety or Variety()
+        self._fields = {name: self.called(role) for name, role in CLASSIC.items()} | {"title": rules.title}
+
+    def called(self, role: str) -> str:
+        """Grammar follows the starting cast, since the living one is a secret."""
+        rules = self.rules
+        return rules.called(
+            role, rules.killers_in(self.cast) if role == rules.chief_killer else self.cast[role]
+        )
 
     def text(self, key: str, **fields: object) -> str:
-        # One pass, so that a name such as "{victim}" stays a name.
-        values = {**self._fields, **fields}
-        return FIELD.sub(lambda field: str(values[field[1]]), self.rules.lines[key])
+        """A line in its first wording."""
+        return fill(self.rules.lines[key][0], **self._fields | fields)
 
     def aloud(self, key: str, name: str = "", **fields: object) -> str:
         return self.text(key, name=self.spoken.get(name, name), **fields)
 
-    def line(self, key: str, name: str = "", cue: Cue = Cue.HOLD, **fields: object) -> Beat:
-        sound = self.voice.render(self.aloud(key, name, **fields))
-        return Beat(len(sound) / RATE, cue, sound, self.text(key, name=name, **fields))
+    def line(self, key: str, name: str = "", cue: Cue = Cue.HOLD, other: str = "", **fields: object) -> Beat:
+        wording, values = self._variety.choose(self.rules.lines[key]), self._fields | fields
+        names = {"name": name, "other": other}
+        said = {slot: self.spoken.get(player, player) for slot, player in names.items()}
+        sound = self.voice.render(fill(wording, **values | said))
+        return Beat(len(sound) / RATE, cue, sound, fill(wording, **values | names), key)
+
+    def role_line(self, form: str, role: str, cue: Cue = Cue.HOLD) -> Beat:
+        """`form` is a line's key with {} for the role, such as "{}_wake"."""
+        key = form.format(role) if form.format(role) in self.rules.lines else ROLE_LINES[form]
+        return self.line(key, cue=cue, role=self.called(role), card=self.rules.roles[role].card)
 
     def names(self, names: Iterable[str]) -> list[Beat]:
         return [self.line("name", name) for name in names]

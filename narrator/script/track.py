@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from narrator.audio.samples import RATE, Samples, Signal, effect, to_samples, to_signal
-from narrator.engine.roles import Role
+from narrator.script.plan import Call
 
 # Ambience that runs on after a night track, so that there is no silence before the next.
 TAIL = 5.0
@@ -22,12 +22,13 @@ class Cue(Enum):
     HOLD = auto()  # as before
     DARK = auto()  # no secret on screen
     GLANCE = auto()  # a role sees what it knows
-    READ = auto()  # a board, with new words
+    READ = auto()  # a board, with new words; an early one is taken if the narrator can hear over itself
     ANSWER = auto()  # listen for a word
     TAP = auto()  # the role's phones take a name
     CORRECT = auto()  # listen for "no"
-    SEAL = auto()  # the last valid entry becomes final
-    CARD = auto()  # the result
+    SEAL = auto()  # no more entries
+    CARD = auto()  # a role card, or what a role learns
+    PASS = auto()  # the turn is over, and is saved as such
     MORNING = auto()
 
     @property
@@ -41,7 +42,9 @@ class Beat:
     cue: Cue = Cue.HOLD
     sound: Samples | None = None
     caption: str = ""
-    role: Role | None = None
+    # The id of the line that is spoken.
+    line: str = ""
+    call: Call | None = None
     # Counts down on screen.
     clock: float | None = None
 
@@ -72,7 +75,10 @@ class Track:
             morning = beat.cue is Cue.MORNING
             ramp = beat.seconds if morning else min(RAMP if start else 0.02, beat.seconds)
             times += [start, start + ramp]
-            gains += [gains[-1], 0.0 if morning else DUCKED if beat.cue.listens else 1.0]
+            gains += [
+                gains[-1],
+                0.0 if morning else DUCKED if beat.cue.listens or beat.cue is Cue.READ else 1.0,
+            ]
             if morning:
                 break
         # In steps, as a gain for each sample would take tens of megabytes.

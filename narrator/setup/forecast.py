@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from narrator.engine.roles import Cast
 from narrator.engine.rules import Mode, Rules
+from narrator.presets.casts import cast_for
 from narrator.script.night import NightScript
 from narrator.script.speech import Captions, Speech
 from narrator.setup import odds
@@ -22,7 +23,7 @@ class Forecast:
 
 
 def forecast(rules: Rules, players: int) -> Forecast:
-    script = NightScript(Speech(rules, rules.cast(players), {}, Captions()))
+    script = NightScript(Speech(rules, cast_for(rules, players), {}, Captions()))
     return Forecast(
         odds.town_chance(rules, players),
         odds.town_chance(rules, players, believed=True),

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from narrator.engine.roles import Cast, Role, Winner
+from narrator.engine.roles import Cast
 from narrator.engine.rules import Rules
+from narrator.presets.casts import cast_for
 
+KILLER, MEDIC, POLICE, TOWN = "killer", "medic", "police", "town"
 RANDOM_PLAY = (
     "Everyone plays at random: the killers attack anyone else, the medic saves anyone allowed, "
     "and each day the table puts out one living player."
@@ -26,7 +27,7 @@ CLEARLY = 0.1
 class Seat(NamedTuple):
     """All that tells one living player from another."""
 
-    role: Role
+    role: str
     # The police have told the table which side this player is on.
     known: bool = False
     # Saved last night, under the house rule against the same save twice.
@@ -40,17 +41,17 @@ Outcomes = Iterator[tuple[float, Living]]
 
 def town_chance(rules: Rules, players: int, *, believed: bool = False) -> float:
     """From 0 to 1, under RANDOM_PLAY or BELIEVED_PLAY."""
-    return _solver(rules, believed)(rules.cast(players))
+    return _solver(rules, believed)(cast_for(rules, players))
 
 
 def fairer(rules: Rules, players: int) -> tuple[Cast, float] | None:
     """This cast with the fairest number of killers, and its chance at random play, if clearly fairer."""
-    cast, chance = rules.cast(players), _solver(rules, believed=False)
-    best, plain = cast, cast.killers + cast.town
+    cast, chance = cast_for(rules, players), _solver(rules, believed=False)
+    best, plain = cast, cast[KILLER] + cast[TOWN]
     for killers in range(1, plain + 1):
-        if rules.winner(killers, players - killers):
+        if rules.killers_have_won(killers, players - killers):
             break
-        other = replace(cast, killers=killers, town=plain - killers)
+        other = +Counter({**cast, KILLER: killers, TOWN: plain - killers})
         best = min(best, other, key=lambda each: abs(chance(each) - 0.5))
         if chance(other) <= 0.5:
             break
@@ -64,9 +65,9 @@ def _solver(rules: Rules, believed: bool) -> Callable[[Cast], float]:
     @cache
     def value(position: Position, night: bool) -> float:
         living = dict(position)
-        killers = sum(count for seat, count in position if seat.role is Role.KILLER)
-        if winner := rules.winner(killers, sum(living.values()) - killers):
-            return float(winner is Winner.TOWN)
+        killers = sum(count for seat, count in position if seat.role == KILLER)
+        if not killers or rules.killers_have_won(killers, sum(living.values()) - killers):
+            return float(not killers)
         return mean(_night(rules, living) if night else _day(living), not night)
 
     def mean(outcomes: Outcomes, night: bool) -> float:
@@ -74,7 +75,7 @@ def _solver(rules: Rules, believed: bool) -> Callable[[Cast], float]:
 
     def chance(cast: Cast) -> float:
         # Police whom nobody heeds are townspeople.
-        start = Counter(Seat(Role.TOWN if r is Role.POLICE and not believed else r) for r in cast.cards)
+        start = Counter(Seat(TOWN if r == POLICE and not believed else r) for r in cast.elements())
         if rules.opening == "day":
             return mean(_day(_unmask_police(start)), night=True)
         return mean(_night(rules, start, truce=rules.opening == "quiet-night"), night=False)
@@ -93,8 +94,8 @@ def _saves(rules: Rules, living: Living) -> Iterator[tuple[float, Seat | None, L
     """Each save that the medics may make, with its chance and the table that it leaves."""
     last = next((seat for seat in living if seat.saved), None)
     dusk = _swap(living, last, Seat(last.role, last.known)) if last else living
-    allowed = [seat for seat in living if not seat.saved and (rules.self_save or seat.role is not Role.MEDIC)]
-    if not allowed or not any(seat.role is Role.MEDIC for seat in living):
+    allowed = [seat for seat in living if not seat.saved and (rules.self_save or seat.role != MEDIC)]
+    if not allowed or not any(seat.role == MEDIC for seat in living):
         yield 1, None, dusk
         return
     for chance, seat in _pick(living, _revealed(allowed) or allowed):
@@ -103,7 +104,7 @@ def _saves(rules: Rules, living: Living) -> Iterator[tuple[float, Seat | None, L
 
 
 def _targets(living: Living, guarded: bool) -> list[Seat]:
-    innocents = [seat for seat in living if seat.role is not Role.KILLER]
+    innocents = [seat for seat in living if seat.role != KILLER]
     police = _revealed(innocents)
     if police and not guarded:
         return police
@@ -122,11 +123,11 @@ def _attacks(living: Living, targets: list[Seat], saved: Seat | None) -> list[tu
 def _morning(chance: float, dusk: Living, victim: Seat | None) -> Outcomes:
     """The victim is gone, and any police who are left tell of their check."""
     living = _swap(dusk, victim) if victim else dusk
-    if not any(seat.role is Role.POLICE for seat in living):
+    if not any(seat.role == POLICE for seat in living):
         yield chance, living
         return
     living = _unmask_police(living)
-    for share, seat in _pick(dusk, [s for s in dusk if not s.known and s.role is not Role.POLICE]):
+    for share, seat in _pick(dusk, [s for s in dusk if not s.known and s.role != POLICE]):
         # A check on tonight's victim tells nothing.
         if wasted := (seat == victim) / dusk[seat]:
             yield chance * share * wasted, living
@@ -135,17 +136,17 @@ def _morning(chance: float, dusk: Living, victim: Seat | None) -> Outcomes:
 
 
 def _day(living: Living) -> Outcomes:
-    found = [seat for seat in living if seat.known and seat.role is Role.KILLER]
+    found = [seat for seat in living if seat.known and seat.role == KILLER]
     for chance, seat in _pick(living, found or [seat for seat in living if not seat.known]):
         yield chance, _swap(living, seat)
 
 
 def _revealed(seats: list[Seat]) -> list[Seat]:
-    return [seat for seat in seats if seat.known and seat.role is Role.POLICE]
+    return [seat for seat in seats if seat.known and seat.role == POLICE]
 
 
 def _unmask_police(living: Living) -> Living:
-    return {Seat(s.role, True, s.saved) if s.role is Role.POLICE else s: count for s, count in living.items()}
+    return {Seat(s.role, True, s.saved) if s.role == POLICE else s: count for s, count in living.items()}
 
 
 def _pick(living: Living, seats: list[Seat]) -> list[tuple[float, Seat]]:

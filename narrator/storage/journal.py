@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -13,16 +14,22 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from narrator.engine.game import apply
-from narrator.engine.moves import Move
+from narrator.engine.moves import Choose, Close, Move, Retract, Suspect, Tell
 from narrator.engine.state import Game
 from narrator.errors import NarratorError
-from narrator.presets import saved_rules
+from narrator.language import text
+from narrator.presets import rules_from
 from narrator.storage import folders
+from narrator.storage.upgrade import upgraded_moves
 from narrator.table import Table
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 5_000_000
 MOVES = {kind.__name__: kind for kind in get_args(Move)}
+# In UTC, so that the order of games does not go back with the clocks.
+TIME = "%Y-%m-%d-%H%M%S-%f"
+# Waiting for the disk after one of these could delay something public, so the next move waits for both.
+SECRET = (Choose, Retract, Suspect, Tell)
 
 
 class JournalError(NarratorError):
@@ -34,6 +41,7 @@ class SavedGame:
     path: Path
     table: Table
     game: Game
+    moves: tuple[Move, ...]
 
 
 class Journal:
@@ -44,15 +52,15 @@ class Journal:
         self.warning: str | None = None
         self._lock = FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
         self._text = b""
-        # How much of the text is safely on disk.
+        # How much of the text is in the file.
         self._size = 0
 
     @classmethod
     def start(cls, table: Table) -> "Journal":
-        # Names give the order of games, so they must not go back with the clocks.
-        journal = cls(games_folder() / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.jsonl")
-        header = {**asdict(table), "rules": table.rules.model_dump(mode="json")}
-        journal._write({"format": FORMAT, **header})
+        started = f"{datetime.now(UTC):{TIME}}"
+        journal = cls(games_folder() / f"{started}.jsonl")
+        journal._text = _header(table, started)
+        journal._save()
         return journal
 
     @classmethod
@@ -61,45 +69,47 @@ class Journal:
         try:
             journal._lock.acquire()
         except Timeout:
-            raise JournalError(
-                "That game is open in another copy of narrator. Close that one first."
-            ) from None
+            raise JournalError(text("saves.in_use")) from None
         except OSError:
             pass  # a full disk: the first write tries again, and warns
         try:
-            text = _whole_lines(path)
-            saved = _replay(path, text)
+            written = _whole_lines(path)
+            saved = _replay(path, written)
         except JournalError:
             journal.close()
             raise
-        journal._text, journal._size = text, len(text)
+        # A game of an earlier format is written anew, with its next move.
+        journal._text = _header(saved.table, _started(path)) + b"".join(map(_move, saved.moves))
+        journal._size = len(written) if written == journal._text else 0
         return journal, saved
 
     def record(self, move: Move) -> None:
-        self._write({"move": type(move).__name__, **asdict(move)})
+        self._text += _move(move)
+        self._save(to_disk=not isinstance(move, SECRET))
 
     def close(self) -> None:
         if self.warning:
             self._save()
         self._lock.release(force=True)
 
-    def _write(self, entry: Mapping[str, Any]) -> None:
-        self._text += json.dumps(entry).encode() + b"\n"
-        self._save()
-
-    def _save(self) -> None:
+    def _save(self, *, to_disk: bool = True) -> None:
         """Write all that the file lacks, be it after a full disk or because the file was deleted."""
+        # A file is started under another name, so that what it replaces is never lost.
+        draft = self.path if self._size else self.path.with_suffix(".new")
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._lock.is_locked:
                 self._lock.acquire()
-            with open(self.path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            with open(draft, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 self._size = file.truncate(min(self._size, file.tell()))
                 file.write(self._text[self._size :])
                 file.flush()
-                os.fsync(file.fileno())
+                if to_disk or draft != self.path:
+                    os.fsync(file.fileno())
+            if draft != self.path:
+                draft.replace(self.path)
         except OSError as error:
-            self.warning = f"The game is not being saved ({error.strerror or error}). Play goes on."
+            self.warning = text("saves.not_saving", cause=error.strerror or error)
         else:
             self._size, self.warning = len(self._text), None
 
@@ -110,16 +120,15 @@ def games_folder() -> Path:
 
 def saved_games() -> list[Path]:
     """Newest first."""
-    return sorted(games_folder().glob("*.jsonl"), reverse=True)
+    return sorted(games_folder().glob("*.jsonl"), key=_started, reverse=True)
 
 
 def unfinished() -> SavedGame | None:
-    """The latest game, if it has no winner yet."""
+    """The latest game, if its ending has not been told yet."""
     for path in saved_games():
-        # A crash within the header's own write leaves no game.
-        if text := _whole_lines(path):
-            saved = _replay(path, text)
-            return None if saved.game.public.winner else saved
+        if written := _whole_lines(path):
+            saved = _replay(path, written)
+            return None if saved.game.public.closed else saved
     return None
 
 
@@ -127,40 +136,69 @@ def read(path: Path) -> SavedGame:
     return _replay(path, _whole_lines(path))
 
 
+def _started(path: Path) -> str:
+    """When a game began, whatever its file is called now. A file that is no game counts as the oldest."""
+    with suppress(ValueError):
+        return f"{datetime.strptime(path.stem, TIME):{TIME}}"
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), path.open("rb") as file:
+        header = json.loads(file.readline(MAX_BYTES))
+        written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        return f"{written:{TIME}}" if header["format"] == 1 else str(header["started"])
+    return ""
+
+
+def _header(table: Table, started: str) -> bytes:
+    fields = {**asdict(table), "rules": table.rules.model_dump(mode="json")}
+    return _line({"format": FORMAT, "started": started, **fields})
+
+
+def _move(move: Move) -> bytes:
+    return _line({"move": type(move).__name__, **asdict(move)})
+
+
+def _line(entry: Mapping[str, Any]) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
 def _whole_lines(path: Path) -> bytes:
     """Whatever follows the last line end was cut off in mid-write."""
     try:
         with path.open("rb") as file:
-            text = file.read(MAX_BYTES + 1)
+            written = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise JournalError(f"Can't read {path}: {error.strerror}.") from None
-    if len(text) > MAX_BYTES:
-        raise JournalError(f"{path} is not a saved game: it has over {MAX_BYTES:,} bytes.")
-    return text[: text.rfind(b"\n") + 1]
+        raise JournalError(text("saves.unreadable", path=path, cause=error.strerror)) from None
+    if len(written) > MAX_BYTES:
+        raise JournalError(text("saves.too_large", path=path, most=f"{MAX_BYTES:,}"))
+    return written[: written.rfind(b"\n") + 1]
 
 
-def _replay(path: Path, text: bytes) -> SavedGame:
-    lines, number = text.splitlines(), 1
+def _replay(path: Path, written: bytes) -> SavedGame:
+    lines, number = written.splitlines(), 1
+    moves: list[Move] = []
     try:
-        table = _table(path, json.loads(lines[0]))
+        header = json.loads(lines[0])
+        if header["format"] > FORMAT:
+            raise JournalError(text("saves.newer", path=path))
+        old = header["format"] == 1
+        table: Table = _adapter(Table).validate_python({**header, "rules": rules_from(header["rules"])})
         game = table.new_game()
         for line in lines[1:]:
             number += 1
-            entry = json.loads(line)
-            game = apply(game, _adapter(MOVES[entry.pop("move")]).validate_python(entry))
+            entries: Sequence[dict[str, Any]] = (
+                [*upgraded_moves(json.loads(line))] if old else [json.loads(line)]
+            )
+            for entry in entries:
+                moves.append(_adapter(MOVES[entry["move"]]).validate_python(entry))
+                game = apply(game, moves[-1])
     except JournalError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, NarratorError):
         # The cause is left out, as it could quote a role.
-        raise JournalError(f"{path} is not a saved game, or is damaged at line {number}.") from None
-    return SavedGame(path, table, game)
-
-
-def _table(path: Path, header: dict[str, Any]) -> Table:
-    if header.pop("format") > FORMAT:
-        raise JournalError(f"{path} was saved by a newer narrator. Upgrade to open it.")
-    table: Table = _adapter(Table).validate_python({**header, "rules": saved_rules(header["rules"])})
-    return table
+        raise JournalError(text("saves.damaged", path=path, line=number)) from None
+    if old and game.public.winner:
+        moves.append(Close())
+        game = apply(game, Close())
+    return SavedGame(path, table, game, tuple(moves))
 
 
 @cache

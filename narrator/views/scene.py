@@ -7,6 +7,8 @@ from typing import Literal
 from narrator.commands import Command
 from narrator.engine.public import Public
 
+MomentKind = Literal["dawn", "verdict", "victory"]
+
 
 class View(StrEnum):
     WELCOME = "welcome"
@@ -70,7 +72,7 @@ class Panel:
 class Moment:
     """News that takes over the public screen. It has no headline yet while the table holds its breath."""
 
-    kind: Literal["dawn", "verdict", "victory"]
+    kind: MomentKind
     headline: str = ""
     detail: str = ""
     names: tuple[str, ...] = ()
@@ -92,6 +94,9 @@ class Scene:
     view: View
     heading: str = ""
     caption: str = ""
+    # What is going on, such as "vote", and the id of the line in the caption.
+    step: str = ""
+    line: str = ""
     hint: str = ""
     notice: str = ""
     # Whose turn it is.

@@ -8,6 +8,7 @@ from narrator.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Mode, Rules
 from narrator.errors import NarratorError
 from narrator.language import text
 from narrator.presets import PRESETS, load_rules
+from narrator.presets.casts import cast_for
 from narrator.setup.draft import Draft
 from narrator.setup.forecast import Forecast, forecast
 from narrator.setup.party import Party
@@ -49,7 +50,7 @@ class RulesForm:
 
     def cast_fault(self) -> str:
         try:
-            self.rules()[0].cast(self.players)
+            cast_for(self.rules()[0], self.players)
         except NarratorError as error:
             return str(error)
         return ""

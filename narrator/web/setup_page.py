@@ -7,6 +7,7 @@ from narrator.audio.samples import Samples
 from narrator.devices.laptop import Devices
 from narrator.engine.rules import MIN_PLAYERS, Mode, Rules
 from narrator.language import text
+from narrator.presets.casts import cast_for
 from narrator.screens import html
 from narrator.script.speech import Captions, Speech
 from narrator.setup import odds
@@ -117,7 +118,7 @@ class SetUpPage:
             form=form,
             rules=rules,
             rules_fault=rules_fault,
-            cast=None if cast_fault else rules.cast(form.players),
+            cast=None if cast_fault else cast_for(rules, form.players),
             cast_fault=cast_fault,
             forecast=form.forecast(),
             assumption=odds.RANDOM_PLAY,
@@ -161,7 +162,9 @@ class SetUpPage:
         rules, voice = self._form.rules()[0], self._devices.voice
         if not voice or self._form.cast_fault():
             return
-        speech = Speech(rules, rules.cast(self._form.players), {guest.name: guest.player.spoken}, Captions())
+        speech = Speech(
+            rules, cast_for(rules, self._form.players), {guest.name: guest.player.spoken}, Captions()
+        )
         words = speech.aloud(key, guest.name)
 
         def play(sound: Samples | None) -> None:

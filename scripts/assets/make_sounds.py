@@ -1,4 +1,4 @@
-"""Synthesises the night ambience, the tone, the dawn and the gavel, the same on every run."""
+"""Synthesises the night ambience and the sound effects, the same on every run."""
 
 import argparse
 from pathlib import Path
@@ -99,12 +99,26 @@ def gavel(rng: np.random.Generator) -> Signal:
     return finish(knocks, peak=0.75, fade=0.15)
 
 
+def death() -> Signal:
+    """One low bell. Its minor third is what makes a bell mournful."""
+    partials = [
+        (147, 0.7, 0.9),
+        (294, 1, 0.6),
+        (350, 0.8, 0.5),
+        (441, 0.4, 0.35),
+        (588, 0.5, 0.25),
+        (882, 0.2, 0.1),
+    ]
+    return finish(struck(clock(1.1), partials, attack=0.003), peak=0.6, fade=0.5)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parents[2] / "sounds")
     folder = parser.parse_args().folder
     rng = np.random.default_rng(1)
-    for name, signal in {"night": night(rng), "tone": tone(), "dawn": dawn(), "gavel": gavel(rng)}.items():
+    sounds = {"night": night(rng), "tone": tone(), "dawn": dawn(), "gavel": gavel(rng), "death": death()}
+    for name, signal in sounds.items():
         write_wav(folder / f"{name}.wav", to_samples(signal))
 
 

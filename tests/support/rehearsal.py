@@ -14,7 +14,6 @@ from narrator.commands import RESUME
 from narrator.conductor.game import conduct
 from narrator.conductor.match import Chance, Match
 from narrator.conductor.room import Entry
-from narrator.engine.game import apply
 from narrator.engine.moves import Deal
 from narrator.engine.rules import Mode
 from narrator.presets import load_rules
@@ -44,7 +43,7 @@ class Hum:
 class Frame:
     time: float
     scene: Scene
-    look: Panel | None
+    panel: Panel | None
 
 
 class Rehearsal(BotRoom):
@@ -53,12 +52,18 @@ class Rehearsal(BotRoom):
         self.frames, self.tracks, self.pads = [], [], []
 
     @property
-    def now(self):
-        return self.playback.now
-
-    @property
     def said(self):
         return [beat.caption for _, track in self.tracks for beat in track.beats if beat.caption]
+
+    @property
+    def lines(self):
+        """The id of each line that was played."""
+        return [beat.line for _, track in self.tracks for beat in track.beats if beat.line]
+
+    @property
+    def game(self):
+        """Secrets and all."""
+        return self.match._game
 
     @property
     def beat(self):
@@ -71,7 +76,7 @@ class Rehearsal(BotRoom):
         self.tracks.append((self.now, track))
 
     def wait(self, until):
-        assert self.now < FOREVER, f"stuck at: {self.scene.heading}, {self.scene.caption}"
+        assert self.now < FOREVER, f"stuck at: {self.scene.step}, {self.scene.caption}"
         return super().wait(until)
 
     def answer(self, prompt):
@@ -80,9 +85,9 @@ class Rehearsal(BotRoom):
             return RESUME
         return super().answer(prompt)
 
-    def show(self, scene, look):
-        super().show(scene, look)
-        self.frames.append(Frame(self.now, scene, look))
+    def show(self, scene, panel):
+        super().show(scene, panel)
+        self.frames.append(Frame(self.now, scene, panel))
 
     def show_phones(self, scene, pads):
         super().show_phones(scene, pads)
@@ -106,7 +111,7 @@ def stage_match(table, room, seed=0, roles=None, **options):
         room.phones = frozenset(player.name for player in table.players)
     match = Match(table, room, Hum(), chance=Chance.seeded(seed), **options)
     if roles:
-        match.game = apply(match.game, Deal(roles))
+        match.move(Deal(roles))
     room.match = match
     return match
 
@@ -143,22 +148,23 @@ class Scripted(Rehearsal):
         return super().wait(until)
 
 
-def listening(heading, **details):
-    """A step's condition: the narrator has just started to listen, under this heading."""
+def listening(*steps, **details):
+    """A step's condition: the narrator has just started to listen, in one of these steps of the game."""
 
     def holds(room):
         alike = all(getattr(room.scene, key) == value for key, value in details.items())
-        return room._unanswered and room.scene.heading.startswith(heading) and alike
+        return room._unanswered and room.scene.step in steps and alike
 
     return holds
 
 
-def saying(text):
-    return lambda room: text in room.scene.caption
+def saying(line):
+    """A step's condition: the line with this id is being said."""
+    return lambda room: room.scene.line == line
 
 
-def heard(command, sure=True):
-    return {"command": command, "heard": True, "sure": sure}
+def heard(command, sure=True, corrects=False):
+    return {"command": command, "heard": True, "sure": sure, "corrects": corrects}
 
 
 def play(table, *steps, roles=None, seed=0, **status):

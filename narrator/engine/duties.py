@@ -1,0 +1,67 @@
+"""The choices that a night asks for. They follow from the rules and the starting cast alone."""
+
+from dataclasses import dataclass
+
+from narrator.engine.roles import Ability, Cast, Effect
+from narrator.engine.rules import Rules
+
+
+@dataclass(frozen=True)
+class Duty:
+    """One choice a night, shared by all who hold the role. A link takes two, told apart by `slot`."""
+
+    role: str
+    act: str
+    slot: int = 0
+
+    def ability(self, rules: Rules) -> Ability:
+        return rules.roles[self.role].abilities[self.act]
+
+    def effect(self, rules: Rules) -> Effect:
+        return self.ability(rules).effect
+
+
+def duty_for(rules: Rules, role: str, act: str, slot: int = 0) -> Duty:
+    """All killers share one duty. A role that heals has only one, so it heals or does its other act."""
+    acts = rules.roles[role].acts
+    if act == acts.get(Effect.KILL):
+        return Duty(rules.chief_killer, rules.roles[rules.chief_killer].acts[Effect.KILL])
+    return Duty(role, acts.get(Effect.HEAL, act), slot)
+
+
+def duties_of(rules: Rules, role: str) -> list[Duty]:
+    """The kill comes first."""
+    found = [
+        duty_for(rules, role, act, slot)
+        for effect, act in rules.roles[role].acts.items()
+        for slot in range(2 if effect is Effect.LINK else 1)
+    ]
+    return sorted(dict.fromkeys(found), key=lambda duty: duty.effect(rules) is not Effect.KILL)
+
+
+def in_play(rules: Rules, cast: Cast) -> list[str]:
+    """The roles that were dealt, and any that one of them may become."""
+    later = {rules.roles[role].becomes for role in cast}
+    return [role for role in rules.roles if role in cast or role in later]
+
+
+def all_duties(rules: Rules, cast: Cast) -> list[Duty]:
+    """In the order of calling."""
+    found = dict.fromkeys(duty for role in in_play(rules, cast) for duty in duties_of(rules, role))
+    return sorted(found, key=lambda duty: list(Effect).index(duty.effect(rules)))
+
+
+def by_round(rules: Rules, role: str, night: int) -> list[Duty | None]:
+    """Hands-free: what a role chooses in each round of looks. To heal, it must wait for the killers."""
+    rounds: list[Duty | None] = []
+    for duty in duties_of(rules, role):
+        effect = duty.effect(rules)
+        if effect is Effect.HEAL:
+            rounds.append(None)
+        if effect is not Effect.INQUEST and (effect is not Effect.LINK or night == 1):
+            rounds.append(duty)
+    return rounds
+
+
+def count_rounds(rules: Rules, cast: Cast, night: int) -> int:
+    return max(len(by_round(rules, role, night)) for role in in_play(rules, cast))

@@ -1,0 +1,19 @@
+"""Turns a saved game of format 1 into one of format 2."""
+
+from collections.abc import Iterator
+from typing import Any
+
+Line = dict[str, Any]
+
+ACTS = {"killer": "kill", "medic": "save", "police": "check"}
+
+
+def upgraded_moves(line: Line) -> Iterator[Line]:
+    if line["move"] != "Choose":
+        yield line
+        return
+    duty = {"role": line["role"], "act": ACTS[line["role"]]}
+    yield line | duty
+    # Format 1 gave the police their answer as soon as they chose.
+    if line["role"] == "police":
+        yield {"move": "Tell", "duty": duty}
