@@ -13,6 +13,7 @@ from typing import Self
 from narrator.devices import messages
 from narrator.devices.messages import DeviceList, Failed, Kind, ListDevices, Open, Opening
 from narrator.errors import NarratorError
+from narrator.language import text
 
 BACKENDS = ("pyaudio", "miniaudio")
 TICK = 0.1
@@ -68,7 +69,7 @@ class Worker:
 def chosen_backend(backend: str | None) -> str | None:
     backend = backend or os.environ.get("NARRATOR_AUDIO")
     if backend and backend not in BACKENDS:
-        raise NarratorError(f"NARRATOR_AUDIO must be {' or '.join(BACKENDS)}, not {backend!r}.")
+        raise NarratorError(text("sound.device.unknown_backend", name=repr(backend)))
     return backend
 
 
@@ -84,7 +85,7 @@ class Device(ABC):
     """Opens in the background, and never raises for a device that is missing."""
 
     def __init__(self, kind: Kind, device: str | None, backend: str | None) -> None:
-        self.device = device
+        self.kind, self.device = kind, device
         self.fault: str | None = None  # a sentence for the host, until sound flows again
         self.faults = 0  # so that a brief one can't be missed
         self.cause: str | None = None  # the last fault, in the sound library's words
@@ -134,7 +135,7 @@ class Device(ABC):
             try:
                 cause = self._watch()
             except Exception as error:  # this thread is all that can report a fault, so it must live
-                log.exception("The %s failed", self._task.kind)
+                log.exception("The %s failed", self.kind)
                 cause = str(error)
             failures = 0 if self._flowing else min(failures + 1, len(RETRY_SECONDS) - 1)
             self._fail(cause)
@@ -161,10 +162,12 @@ class Device(ABC):
         return report.cause if isinstance(report, Failed) else "the device has stalled"
 
     def _fail(self, cause: str) -> None:
-        what = f"{self._task.kind} \u201c{self.device}\u201d" if self.device else self._task.kind
-        trouble = f"The {what} stopped working" if self._flowing else f"The {what} could not be opened"
+        device = text(f"sound.{self.kind}.name")
+        if self.device:
+            device = text("sound.device.chosen", kind=device, name=self.device)
+        trouble = "sound.device.stopped" if self._flowing else "sound.device.unopened"
         with self._lock:
             if not self.fault and not self._closed.is_set():
                 self.faults += 1
-                self.fault = f"{trouble}. Check the connection, or choose a device with `narrator check`."
+                self.fault = text(trouble, device=device)
             self.cause, self._flowing = cause, False

@@ -12,6 +12,7 @@ from narrator.hearing.sound import Sound
 BLOCK = 512  # samples in which the microphone hands its sound on
 
 Kind = Literal["speakers", "microphone"]
+Spans = tuple[tuple[float, float], ...]  # the seconds at which each starts and ends
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class ListDevices:
 class Play:
     clip: int
     samples: Samples
+    voiced: Spans = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Played:
     seconds: float  # heard since the clip began; below 0 while its start is still queued
     block_seconds: float
     sound: Sound  # the block itself, in the form that the microphone's blocks have
+    voiced: bool  # it holds more than ambience
     when: float  # when its end will be heard, on the monotonic clock, which all processes share
 
 

@@ -3,20 +3,30 @@
 import time
 
 from narrator.audio.samples import RATE, Samples, silence
-from narrator.devices.device import Device
-from narrator.devices.messages import Play, Played
+from narrator.devices.device import STALL_SECONDS, Device
+from narrator.devices.messages import Play, Played, Spans
+from narrator.devices.played import PlayedSound
 
 
 class Speakers(Device):
     def __init__(self, device: str | None = None, backend: str | None = None) -> None:
+        self.played = PlayedSound()
         self._clip = 0
         self._length = 0.0
         self._played: tuple[Played, float] | None = None  # the clip's last report, and when it came
         self._waiting: Play | None = None  # for the first open
+        self._stalled = False
+        self._last_sign = _clocks()  # that the program and the device were both running
         super().__init__("speakers", device, backend)
 
-    def play(self, samples: Samples) -> None:
-        """Returns at once, and replaces whatever plays.
+    @property
+    def stalled(self) -> bool:
+        """Whether the program, the device or the whole laptop has stood still since the clip began."""
+        with self._lock:
+            return self._stalled or self._overdue()
+
+    def play(self, samples: Samples, voiced: Spans | None = None) -> None:
+        """Returns at once, and replaces whatever plays. What lies outside `voiced` is only ambience.
 
         A fault drops the clip. So does playing during one, which adds to `faults` for that reason: if
         `faults` is as it was before `play`, the clip will reach its end.
@@ -24,11 +34,12 @@ class Speakers(Device):
         with self._lock:
             self._clip += 1
             self._length, self._played = len(samples) / RATE, None
-            self._waiting = None
+            self._waiting, self._stalled, self._last_sign = None, False, _clocks()
+            order = Play(self._clip, samples, ((0, self._length),) if voiced is None else voiced)
             if self._flowing and self._worker:
-                self._worker.send(Play(self._clip, samples))
+                self._worker.send(order)
             elif not self.fault:
-                self._waiting = Play(self._clip, samples)
+                self._waiting = order
             elif len(samples):
                 self.faults += 1
 
@@ -58,9 +69,21 @@ class Speakers(Device):
 
     def _take(self, report: object) -> None:
         assert isinstance(report, Played) and self._worker
+        self.played.add(report)
         with self._lock:
+            self._stalled |= self._overdue()
+            self._last_sign = _clocks()
             if self._waiting and not self.faults:
                 self._worker.send(self._waiting)
             self._waiting = None
             if report.clip == self._clip:
                 self._played = report, time.monotonic()
+
+    def _overdue(self) -> bool:
+        gaps = (now - then for now, then in zip(_clocks(), self._last_sign, strict=True))
+        return max(gaps) > STALL_SECONDS and not self._waiting
+
+
+def _clocks() -> tuple[float, float]:
+    """The monotonic clock stops while a laptop sleeps, and the other may be set back."""
+    return time.monotonic(), time.time()

@@ -56,7 +56,7 @@ class Clip:
     """Resamples as it goes, so that a long clip starts as soon as a short one."""
 
     def __init__(self, order: Play, rate: int) -> None:
-        self.number = order.clip
+        self.number, self.voiced = order.clip, order.voiced
         self.taken = 0
         self._rest = order.samples
         self._ready = silence(0)
@@ -82,12 +82,13 @@ def play(output: Output, orders: SimpleQueue[Play], report: Report) -> None:
         nonlocal clip
         while not orders.empty():
             clip = Clip(orders.get(), output.rate)
-        heard, seconds = clip.taken / output.rate - output.latency, count / output.rate
+        taken, seconds = clip.taken / output.rate, count / output.rate
         block = clip.take(count)
         if pace.flows(count):
             sound = resampler.resample_chunk(to_signal(block))
+            voiced = any(start < taken + seconds and taken < end for start, end in clip.voiced)
             when = time.monotonic() + output.latency + seconds - resampler.delay() / HEARING_RATE
-            report(Played(clip.number, heard, seconds, sound, when))
+            report(Played(clip.number, taken - output.latency, seconds, sound, voiced, when))
         return block
 
     output.run(fill)

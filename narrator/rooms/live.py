@@ -1,5 +1,6 @@
 """The real room: speakers, a microphone, a screen and perhaps phones."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -13,6 +14,9 @@ from narrator.rooms.playback import Aloud
 from narrator.script.speech import Captions, Renderer
 from narrator.script.track import Track
 from narrator.views.scene import Panel, PhoneView, Scene
+
+# Seconds after which a secret is shown again. A screen blanks a secret whose pulse stops.
+PULSE = 0.25
 
 
 class Closed(Exception):
@@ -44,6 +48,10 @@ class LiveRoom:
         self._prompts: WeakKeyDictionary[Question, int] = WeakKeyDictionary()
         self._held: Entry | None = None
         self._closed = False
+        # Some of this track was played to muted speakers.
+        self._muted = False
+        self._secret: tuple[Scene, Panel] | None = None
+        self._shown_at = 0.0
         self._status = self.status()
         devices.on_heard = self._heard
 
@@ -55,20 +63,29 @@ class LiveRoom:
         self.enter(NUDGE)
 
     def status(self) -> Status:
-        devices, echo = self._devices, self._devices.settings.echo_delay
-        audible = self._playback.audible and devices.voice is not None
-        notice = " ".join(devices.faults if devices.voice else devices.notices)
-        status = Status(devices.can_hear, audible, Status.echo if echo is None else echo, notice=notice)
+        devices, sound = self._devices, self._devices.sound
+        self._muted |= bool(sound.muted)
+        status = Status(
+            can_hear=devices.can_hear,
+            audible=self._playback.audible and not self._muted and devices.voice is not None,
+            echo=sound.echo_delay,
+            hears_over_speech=sound.hears_over_speech,
+            hears_itself=sound.hears_itself,
+            notice=" ".join(devices.faults if devices.voice else devices.notices),
+        )
         return self._phones.status(status) if self._phones else replace(status, has_phones=False)
 
     def play(self, track: Track) -> None:
         self._playback.play(track)
+        self._muted = False
 
     def wait(self, until: float) -> Entry | None:
         while not self._closed:
             before, self._status = self._status, self.status()
             if self._status != before:
                 return NUDGE
+            if self._secret and time.monotonic() - self._shown_at >= PULSE:
+                self.show(*self._secret)
             patience = self._playback.patience(until)
             try:
                 entry, self._held = self._held or self._entries.get(timeout=patience), None
@@ -94,8 +111,9 @@ class LiveRoom:
     def hearing(self) -> bool:
         return bool(self._devices.listener and self._devices.listener.busy)
 
-    def show(self, scene: Scene, look: Panel | None) -> None:
-        self._show(scene, look)
+    def show(self, scene: Scene, panel: Panel | None) -> None:
+        self._secret, self._shown_at = (scene, panel) if panel else None, time.monotonic()
+        self._show(scene, panel)
 
     def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         if self._phones:

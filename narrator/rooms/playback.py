@@ -5,6 +5,7 @@ import wave
 from typing import Protocol
 
 from narrator.audio.samples import RATE
+from narrator.devices.device import STALL_SECONDS
 from narrator.devices.speakers import Speakers
 from narrator.script.track import Track
 
@@ -24,24 +25,41 @@ class Aloud:
         self._speakers = speakers
         self._faults, self._length = speakers.faults, 0.0
         self._last = (0.0, time.monotonic())
+        # The starts of the beats that nobody has waited past yet.
+        self._cues: tuple[float, ...] = ()
+        self._fell_behind = False
 
     @property
     def audible(self) -> bool:
-        return not self._speakers.fault and self._speakers.faults == self._faults
+        """The track has played without a break from its start, and its beats have been kept in time."""
+        self._fell_behind |= bool(self._cues) and self.position() - self._cues[0] > STALL_SECONDS
+        return self._flowing and not self._speakers.stalled and not self._fell_behind
 
     def play(self, track: Track) -> None:
-        self._faults, self._length = self._speakers.faults, len(track.samples) / RATE
-        self._speakers.play(track.samples)
+        samples = track.samples
+        voiced = tuple(
+            (start, start + len(beat.sound) / RATE)
+            for start, beat in zip(track.starts, track.beats, strict=False)
+            if beat.sound is not None
+        )
+        self._faults, self._length = self._speakers.faults, len(samples) / RATE
+        self._cues, self._fell_behind = track.starts[1:-1], False
+        self._speakers.play(samples, voiced)
         self._last = (0.0, time.monotonic())
 
     def position(self) -> float:
-        if self.audible and (heard := self._speakers.position()) < self._length:
+        if self._flowing and (heard := self._speakers.position()) < self._length:
             self._last = (heard, time.monotonic())
         position, when = self._last
         return position + time.monotonic() - when
 
+    @property
+    def _flowing(self) -> bool:
+        return not self._speakers.fault and self._speakers.faults == self._faults
+
     def patience(self, until: float) -> float:
         """How long to sleep before looking again; 0 once `until` is reached."""
+        self._cues = tuple(cue for cue in self._cues if cue >= until)
         left = until - self.position()
         return min(max(left, 0.002), 0.1) if left > 0 else 0
 

@@ -42,7 +42,7 @@ def test_a_good_room_passes_and_its_echo_delay_is_saved():
 @needs_room
 def test_pure_zeros_are_reported_as_such(monkeypatch):
     monkeypatch.setattr(checkup, "LISTEN_SECONDS", 0.5)
-    with VirtualRoom() as room, room.as_default():
+    with VirtualRoom(hiss=False) as room, room.as_default():
         found = findings()
     assert "pure zeros" in found["microphone"].text and "privacy" in found["microphone"].advice
     assert not found["echo"].ok and Settings.load().echo_delay is None

@@ -30,7 +30,7 @@ def backend(request, monkeypatch):
 
 @pytest.fixture
 def room(backend):
-    with VirtualRoom(channels=2) as room, room.as_default():
+    with VirtualRoom(channels=2, hiss=False) as room, room.as_default():
         yield room
 
 

@@ -37,8 +37,8 @@ class Watcher:
 
 
 @contextmanager
-def live_evening(*house_rules, mode="moderator", echo_ms=None, players=5):
-    with VirtualRoom(echo_ms=echo_ms) as room, room.as_default(), closing(Devices(Settings())) as devices:
+def live_evening(*house_rules, mode="moderator", players=5, **room_options):
+    with VirtualRoom(**room_options) as room, room.as_default(), closing(Devices(Settings())) as devices:
         watcher = Watcher(room, devices, table_of(players, BRISK, mode, house_rules))
         with closing(watcher.evening):
             yield watcher

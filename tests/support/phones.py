@@ -259,6 +259,7 @@ async def party(*, hurried=True, restarted=False, **draft):
         settings=Settings(), voice=Hum(), listener=None, loaded=loaded, can_hear=False, notices=[]
     )
     devices.speakers, devices.faults, devices.downloads = mock.Mock(), [], ()
+    devices.sound = mock.Mock(muted=None, echo_delay=0.2, hears_over_speech=False, hears_itself=True)
     devices.in_game, devices.adopt = nullcontext, lambda: None
     draft = Draft.last() if restarted else Draft(**{"mode": "phones", "briefing": False, **draft})
     host = Host(devices, draft, LOOPBACK)

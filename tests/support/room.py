@@ -7,13 +7,16 @@
 Programs in the room play into the sink "speakers", and their microphone hears the sink "table".
 """
 
+import json
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -23,11 +26,14 @@ import numpy as np
 from narrator.audio import piper_voice
 from narrator.audio.samples import RATE, to_samples
 from narrator.audio.voice import Voice
+from narrator.hearing.sound import HEARING_RATE
 
 PROGRAMS = ("pulseaudio", "pactl", "pacat", "setpriv")
 AVAILABLE = all(map(shutil.which, PROGRAMS))
 SINKS = {"speakers": "speakers", "microphone": "table"}
 GUEST = "ljspeech"
+# PulseAudio's volume is cubic, so this turns full-scale noise down to -70 dBFS.
+HISS_VOLUME = 5400
 
 
 def wait_until(condition, timeout=20):
@@ -48,6 +54,26 @@ def _guest():
 def guest_voice(text):
     """The samples and rate of `text` in a voice that is not the narrator's."""
     return _guest().render(text), RATE
+
+
+@cache
+def music():
+    """Eight bars of chords, bass and drums at 16 kHz, with an RMS of 1."""
+    rng = np.random.default_rng(0)
+    time = np.arange(HEARING_RATE // 2) / HEARING_RATE
+
+    def note(semitones):
+        hertz = 220 * 2 ** (semitones / 12)
+        return sum(np.sin(2 * np.pi * n * hertz * time) / n for n in range(1, 7)) * np.exp(-3 * time)
+
+    beats = []
+    for chord in [(0, 3, 7), (-4, 0, 3), (3, 7, 10), (-2, 2, 5)] * 2:
+        for beat in range(4):
+            drum = rng.normal(size=len(time)) if beat % 2 else 2 * np.sin(2 * np.pi * 60 * time)
+            notes = [*chord, chord[0] - 24, rng.choice(chord) + 12]
+            beats.append(sum(map(note, notes)) + 2 * drum * np.exp(-25 * time))
+    sound = np.concatenate(beats)
+    return sound / sound.std()
 
 
 class Tape:
@@ -86,12 +112,16 @@ class Tape:
 class VirtualRoom:
     """With `echo_ms`, the microphone also hears the speakers, about that much later.
 
+    That echo is an exact copy, unless an `echo.Acoustics` gives it clipping, drift and reverberation. The
+    devices of such a room can't be unplugged. Without `hiss`, a quiet microphone gives pure zeros.
+
     PortAudio takes any PulseAudio device to run at 44,100 Hz, so only at that rate does the card get
     PyAudio's samples untouched.
     """
 
-    def __init__(self, echo_ms=None, rate=44100, channels=1):
+    def __init__(self, echo_ms=None, rate=44100, channels=1, acoustics=None, hiss=True):
         self.rate = rate
+        self._acoustics, self._hiss = acoustics, hiss
         self._channels = channels
         self._echo_ms = echo_ms
         self._modules = {}
@@ -130,6 +160,21 @@ class VirtualRoom:
         if wait and process.wait(len(samples) / rate + 20):
             raise RuntimeError("The room has no microphone to speak into")
 
+    def play_music(self, level=0.005, seconds=900):
+        """Background music at the microphone, with that RMS. A guest's own voice is at 0.125."""
+        self.say(np.resize(to_samples(level * music()), seconds * HEARING_RATE), HEARING_RATE, wait=False)
+
+    def mute(self, device, muted=True):
+        """Works the system's own switch."""
+        kind, name = (
+            ("sink", "speakers") if device == "speakers" else ("source", self.variables["PULSE_SOURCE"])
+        )
+        self._pactl(f"set-{kind}-mute", name, str(int(muted)))
+
+    def silence_echo(self, silenced=True):
+        """As a loudspeaker's own knob does, unknown to the system. It needs `acoustics`."""
+        self._air.send_signal(signal.SIGUSR1 if silenced else signal.SIGUSR2)
+
     @contextmanager
     def recording(self, device="speakers"):
         """Gives a running `Tape`, which can still be read after the block, while the room lasts."""
@@ -154,7 +199,10 @@ class VirtualRoom:
 
     def plug(self, device):
         self._modules[device] = self._add_sink(SINKS[device], self._channels if device == "speakers" else 1)
-        if self._echo_ms is not None and len(self._modules) == len(SINKS):
+        if device == "microphone" and self._hiss:
+            options = ["--device=table", f"--volume={HISS_VOLUME}", *_raw(self.rate, 1)]
+            self._spawn("pacat", *options, "/dev/urandom")
+        if self._echo_ms is not None and not self._acoustics and len(self._modules) == len(SINKS):
             route = "source=speakers.monitor sink=table source_dont_move=1 sink_dont_move=1"
             self._pactl(
                 "load-module", "module-loopback", route, f"latency_msec={self._echo_ms} adjust_time=0"
@@ -204,6 +252,21 @@ class VirtualRoom:
         self._pactl("set-default-source", "spare.monitor")
         for device in SINKS:
             self.plug(device)
+        if self._acoustics:
+            self._start_acoustics()
+
+    def _start_acoustics(self):
+        path, form = self._folder / "microphone", f"format=s16le rate={HEARING_RATE} channels=1"
+        self._pactl("load-module", "module-pipe-source", f"source_name=microphone file={path}", form)
+        self.variables["PULSE_SOURCE"] = "microphone"
+        task = json.dumps([self.rate, self._echo_ms or 0, asdict(self._acoustics)])
+        with path.open("wb") as pipe:
+            command = [sys.executable, "-m", "tests.support.echo", task]
+            self._air = self._spawn(*command, cwd=Path(__file__).parents[2], stdout=pipe)
+        record = ["pacat", "--record", "--latency-msec=20", *_raw(HEARING_RATE, 1)]
+        with self._spawn(*record, stdout=subprocess.PIPE) as first:
+            first.stdout.read(2)
+            first.kill()
 
     def _add_sink(self, name, channels):
         return self._pactl(
