@@ -95,6 +95,8 @@ class Roster:
             self._leave("left_out.blank", line, "")
         elif _is(reply, "maybe", "no", "declined"):
             self._leave("left_out.reply", line, player.name, player, reply=reply)
+        elif _is(reply, "doubtful"):
+            self._leave("ask.reply", line, player.name, player, reply=reply)
         elif _title_signs(player.name) > 1:
             self._leave("left_out.title", line, player.name, player)
         elif not player.say and re.search(_SIGNS["not_a_name"], player.name):
@@ -141,7 +143,8 @@ class Roster:
             label, colon, rest = (part.strip() for part in line.partition(":"))
             unmarked = not _MARKER.match(line)
             # A bare "No" among plain names is a name to refuse, and not the start of a section.
-            if unmarked and _is(label, *_REPLIES) and (colon or section or not widths or len(label) > 3):
+            opens = _is(label, *_REPLIES) and (colon or section or not widths or len(label) > 3)
+            if unmarked and (opens or (section and _is(label, "doubtful"))):
                 section, line = label, rest
             elif unmarked and not widths and re.match(r"\D", rest) and _title_signs(label):
                 line = rest
@@ -228,9 +231,11 @@ def _rows(lines: list[str], header: int, delimiter: str) -> dict[int, list[str]]
 
 def _listed(lines: list[str]) -> dict[int, str]:
     """The lines that say something, by number, without what a chat or mail program put around the names."""
-    lines = [re.sub(_SIGNS["wrapping"], "", line.strip()).strip(_SEPARATORS + " ") for line in lines]
+    lines = [re.sub(r"[^\S\t]+", " ", line.strip()) for line in lines]
+    lines = [re.sub(_SIGNS["wrapping"], "", line).strip(_SEPARATORS + " ") for line in lines]
     if sum(bool(_BARE_NUMBER.match(line)) for line in lines) > 1:  # One alone may be "50 Cent".
-        lines = [_BARE_NUMBER.sub(r"\1. ", line) for line in lines]
+        lines = [line if _is(line, *_REPLIES) else _BARE_NUMBER.sub(r"\1. ", line) for line in lines]
+    lines = [re.sub("^##+ ", "", line) if _is(line, *_REPLIES) else line for line in lines]
     return {number: line for number, line in enumerate(lines, 1) if not _NO_CONTENT.fullmatch(line)}
 
 

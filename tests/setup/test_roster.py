@@ -62,6 +62,7 @@ def guests_in(text):
         "Ann <ann@example.com>; Ben <ben@example.com>; Cat <cat@example.com>",
         "Ann +44 7700 900123\nBen (ben@example.com)\nCat",
         "1\ufe0f\u20e3 Ann\n2\ufe0f\u20e3 Ben\n3\ufe0f\u20e3 Cat",
+        "(19:02) Ann\n(19:03) Ben\nCat 19:04",
         "Attendee\nAnn\nBen\nCat",
         "Who's coming?\nAnn\nBen\nCat",
         "Going (3)\nAnn\nBen\nCat",
@@ -108,8 +109,10 @@ def test_ways_to_say_how_a_name_is_said(text):
         ("Friday game night\nYes: Ann, Ben\nNo: Dev\nYes:\nCat", {1: "Friday game night", 3: "Dev"}),
         ("✅ Going (3)\n- Ann\n- Ben\n- Cat\n\n❌ Can't go (1)\n- Dev", {7: "Dev"}),
         ("Ann\nDev (maybe)\nBen - yes\nEve - can't come\nCat\nFay ❌", {2: "Dev", 4: "Eve", 6: "Fay"}),
+        ("3 going\nAnn\nBen\nCat\n1 maybe\nDev", {6: "Dev"}),
+        ("## Going\nAnn\nBen\nCat\n## Not going\nDev", {6: "Dev"}),
         ("Ann,Yes\nBen,Yes\nDev,No\nCat,Yes", {3: "Dev"}),
-        ("Ann +1\nBen - bringing wine\nCat", {1: "+1", 2: "bringing wine"}),
+        ("Ann +1\nBen - bringing wine\nCat (+2)", {1: "+1", 2: "bringing wine", 3: "+2"}),
         ("1. Ann\n2. Ben\n3. Cat\n4.\n5.", {4: "", 5: ""}),
         ("Chez Marc\n1. Ann\n2. Ben\n3. Cat", {1: "Chez Marc"}),
         ("Chez Marc\n- Ann\n- Ben\n- Cat", {1: "Chez Marc"}),
@@ -155,6 +158,10 @@ def test_quotes_keep_a_name_whole():
     assert guests_in('"Lee, Ann"\n"Tom & Jo"') == [Player("Lee, Ann"), Player("Tom & Jo")]
 
 
+def test_a_suffix_stays_with_its_name():
+    assert guests_in("Ann, Bob, Jr., Cat") == [Player("Ann"), Player("Bob Jr."), Player("Cat")]
+
+
 def test_accents_are_composed():
     assert guests_in(unicodedata.normalize("NFD", "Zoë")) == [Player("Zoë")]
 
@@ -185,6 +192,10 @@ def test_accents_are_composed():
         ("Ann\n- Ben\n- Cat", "Line 1: is 'Ann' a title or a guest?"),
         ("Ann\nFamily:\nBen", "Line 2: is 'Family:' one name?"),
         ("Ann\n~Ben~\n❌ Cat", "Line 3: '❌ Cat' does not look like a name"),
+        ("Name,RSVP\nAnn,Yes\nBen,No (ill)", "Line 3: is 'Ben' coming?"),
+        ("Going\nAnn\nInvited\nBen", "Line 4: is 'Ben' coming?"),
+        ("Ann\nKids\nBen", "Line 2: 'Kids' does not look like a name"),
+        ("Ann\nNo one\nBen", "Line 2: 'No one' is a word"),
         ("Ann\nNo\nBen", "Line 2: 'No' is a word"),
         ("Jon\nBen\nJohn", "Line 3: 'John' is said like 'Jon'"),
         ("- Ann\n- Ben\nBring snacks", "Line 3: 'Bring snacks' has no number or bullet"),
@@ -276,3 +287,19 @@ def test_no_name_in_any_list_vanishes_without_a_word():
         assert all(name in shown for name in names)
         read += 1
     assert read > 250
+
+
+@pytest.mark.parametrize(
+    ("file", "seated"),
+    [
+        *((file, "Ann José Zoë Dev Eve") for file in ("cp1252.csv", "utf16.txt")),
+        *((file, "Ann Ben Cat Dev Eve") for file in ("wa_lrm.txt", "wa_mention.txt", "wa_web.txt")),
+        *((file, "Ann Ben Cat Dev Eve") for file in ("forms.csv", "attendee.csv", "sections.txt")),
+        ("rsvp.csv", "Ann Dev Eve Fay Gus"),
+        ("firstlast.csv", "Sam Lee Sam Khan Cat Dev Eve"),
+        ("plusone.csv", "Ann Tom Ben Uma Cat Vic Dev Wes Eve Xan"),
+    ],
+)
+def test_outside_lists(outside_data, file, seated):
+    players = from_file(outside_data / "guests" / file, ask=False)
+    assert " ".join(player.name for player in players) == seated
