@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations
-from typing import Any, cast
+
+from narrator.audio.phonemes import phonemes
 
 VOWELS = "aæɐɑɒʌəɚɜɛeiɪᵻɔoʊuy"
 # Sounds that a room blurs into each other.
@@ -26,7 +27,7 @@ ALIKE_PER_PHONEME = 0.25
 
 def said_alike(a: str, b: str) -> bool:
     """Whether nobody could tell the two apart by ear, as with Jon and John, or Kristen and Kristin."""
-    return _slurred(a) == _slurred(b)
+    return not _ways_to_say(a).isdisjoint(_ways_to_say(b))
 
 
 def names_alike(a: str, b: str) -> bool:
@@ -37,11 +38,11 @@ def names_alike(a: str, b: str) -> bool:
     if not (first and second) or first["end"] != second["end"]:
         return False
     # They rhyme, as Chloe and Zoe do, or only the vowel differs, as in Tim and Tom.
-    return first["vowel"] == second["vowel"] or first["start"] == second["start"] != ""
+    return first["vowel"] == second["vowel"] or first["start"] == second["start"]
 
 
 def sound_alike(a: str, b: str) -> bool:
-    first, second = _phonemes(a), _phonemes(b)
+    first, second = _unstressed(a), _unstressed(b)
     if not (first and second):
         return a.casefold() == b.casefold()
     limit = max(ALIKE, ALIKE_PER_PHONEME * min(len(first), len(second)))
@@ -82,22 +83,24 @@ def _short_name(text: str) -> re.Match[str] | None:
 
 
 @lru_cache(1024)
+def _ways_to_say(name: str) -> frozenset[str]:
+    """The voice says Sara and Sarah differently, but each of them answers to both."""
+    return frozenset({_slurred(name), _slurred(re.sub(r"(?<=a)h\b", "", name))})
+
+
 def _slurred(text: str) -> str:
-    """The phonemes, with all the weak vowels as one."""
-    return re.sub("[ˈ ]", "", re.sub("(?<![ˈaeɔ])[ɪᵻɐ]", "ə", _stressed(text))) or text.casefold()
+    """The phonemes, with weak vowels as one, except at the end of a word, as in Anna and Annie."""
+    slurred = re.sub(f"(?<![ˈ{VOWELS}])[ɪᵻɐ](?=[^ˈ {VOWELS}])", "ə", _stressed(text))
+    return re.sub("[ˈ ]", "", slurred) or text.casefold()
 
 
-def _phonemes(text: str) -> str:
+def _unstressed(text: str) -> str:
     return _stressed(text).replace("ˈ", "").replace(" ", "")
 
 
 @lru_cache(1024)
 def _stressed(text: str) -> str:
     """The phonemes, the main stresses and the spaces, without length, accents or punctuation."""
-    from piper import PhonemeType, PiperConfig, PiperVoice
-
-    # espeak is not thread-safe. Through a voice, even one with no model, we share Piper's lock on it.
-    config = PiperConfig(0, 1, 0, "en-us", {}, PhonemeType.ESPEAK)
-    sentences = PiperVoice(cast(Any, None), config).phonemize(text)
-    signs = "".join(p for sentence in sentences for p in sentence)
-    return "".join(sign for sign in signs if sign in "ˈ " or unicodedata.category(sign) in ("Ll", "Lo"))
+    return "".join(
+        sign for sign in phonemes(text) if sign in "ˈ " or unicodedata.category(sign) in ("Ll", "Lo")
+    )

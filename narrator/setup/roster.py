@@ -146,7 +146,8 @@ class Roster:
             opens = _is(label, *_REPLIES) and (colon or section or not widths or len(label) > 3)
             if unmarked and (opens or (section and _is(label, "doubtful"))):
                 section, line = label, rest
-            elif unmarked and not widths and re.match(r"\D", rest) and _title_signs(label):
+            elif unmarked and not widths and re.fullmatch(r"[^:,;\t(]+:\D.*", line) and _title_signs(label):
+                self._leave("left_out.title", number, label)
                 line = rest
             elif unmarked and not widths and (signs := _top_signs(lines, number)):
                 self._leave("ask.title" if signs == 1 else "left_out.title", number, line, typed_guest(line))

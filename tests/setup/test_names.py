@@ -53,6 +53,10 @@ def test_different_names_pass(names):
     assert name_faults(table(names)) == name_warnings(table(names)) == {}
 
 
+def test_names_that_end_differently_may_sit_together():
+    assert not name_faults(table("Anna,Annie,Ann,Ella,Ellie,Tony,Tonia,Eric,Erica,Julia,Julie"))
+
+
 def test_a_name_that_the_voice_would_spell_gets_a_warning_until_it_is_told_how():
     assert list(name_warnings(table("JJ,محمد"))) == [1]
     assert not name_warnings(table("JJ,محمد = Muhammad"))

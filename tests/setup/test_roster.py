@@ -162,6 +162,14 @@ def test_a_suffix_stays_with_its_name():
     assert guests_in("Ann, Bob, Jr., Cat") == [Player("Ann"), Player("Bob Jr."), Player("Cat")]
 
 
+def test_a_colon_far_along_a_line_does_not_make_a_title_of_the_names_before_it():
+    assert guests_in("Sunday, Ann, Niamh (say: Neev)") == [
+        Player("Sunday"),
+        Player("Ann"),
+        Player("Niamh", "Neev"),
+    ]
+
+
 def test_accents_are_composed():
     assert guests_in(unicodedata.normalize("NFD", "Zoë")) == [Player("Zoë")]
 
