@@ -38,7 +38,10 @@ def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
             return 0
         print(text("console.getting_ready"))
         devices.loaded.wait()
-        print(*devices.notices, sep="\n")
+        for download in devices.downloads:
+            print(f"{download.label}: {download.status}")
+        for notice in devices.notices:
+            print(notice)
         print(Console(devices).run(start))
     return 0
 
