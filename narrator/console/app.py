@@ -1,7 +1,9 @@
 """The game runs on the terminal's alternate screen, which has no scrollback to keep a secret in."""
 
+import asyncio
 import signal
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -24,6 +26,9 @@ from narrator.setup.draft import Draft
 from narrator.storage.settings import Settings
 from narrator.table import Table
 from narrator.views.scene import Panel, Scene, View
+
+# The room sends a secret again and again while the table is following it. Without that, it is blanked.
+SECRET_SECONDS = 1.2
 
 
 def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
@@ -51,6 +56,7 @@ class Console:
         self._devices = devices
         self._evening: Evening
         self._shown: tuple[Scene, Panel | None] | None = None
+        self._sent = 0.0  # By the wall clock, which runs on while the laptop sleeps.
         self._complaint = ""
         self._farewell = text("console.saved")
         self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._enter)
@@ -64,7 +70,11 @@ class Console:
         layout = Layout(HSplit([*panes, self._line]), self._line)
         # With a clipboard, Ctrl-Y would bring back what was deleted in the last look.
         self._app: Application[str] = Application(
-            layout, key_bindings=keys, clipboard=DummyClipboard(), full_screen=True
+            layout,
+            key_bindings=keys,
+            clipboard=DummyClipboard(),
+            full_screen=True,
+            before_render=lambda app: self._blank_if_stale(),
         )
 
     def run(self, start: Table | Path) -> str:
@@ -75,10 +85,11 @@ class Console:
             soon = self._app.loop.call_soon_threadsafe
             # Left to itself, SIGTERM would end the program with the terminal raw and a secret on it.
             signal.signal(signal.SIGTERM, lambda number, frame: soon(self._exit, ""))
+            self._app.create_background_task(self._watch())
             self._evening = Evening(
                 self._devices,
                 start,
-                lambda scene, look: soon(self._show, scene, look),
+                lambda scene, look: soon(self._show, scene, look, time.time()),
                 lambda reason: self._app.is_running and soon(self._exit, reason),
             )
 
@@ -94,7 +105,16 @@ class Console:
         if not self._app.is_done:
             self._app.exit(result=reason)
 
-    def _show(self, scene: Scene, look: Panel | None) -> None:
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(0.1)
+            self._blank_if_stale()
+
+    def _blank_if_stale(self) -> None:
+        if self._shown and self._shown[1] and abs(time.time() - self._sent) > SECRET_SECONDS:
+            self._show(self._shown[0], None, self._sent)
+
+    def _show(self, scene: Scene, look: Panel | None, sent: float) -> None:
         # Half a name, or a complaint about one, must not outlive its turn.
         before, look_before = self._shown or (scene, None)
         if scene.prompt != before.prompt or bool(look) != bool(look_before):
@@ -103,7 +123,7 @@ class Console:
                 self._line.buffer.reset()
         if scene.view is View.END:
             self._farewell = "\n".join(story(scene.public, scene.scores))
-        self._shown = (scene, look)
+        self._shown, self._sent = (scene, look), sent
         self._app.invalidate()
 
     def _enter(self, buffer: Buffer) -> bool:
