@@ -23,6 +23,7 @@ from narrator.language import text
 from narrator.rooms.evening import Evening
 from narrator.screens.text import options, screen, story
 from narrator.setup.draft import Draft
+from narrator.setup.party import Party
 from narrator.storage.settings import Settings
 from narrator.table import Table
 from narrator.views.scene import Panel, Scene, View
@@ -36,9 +37,10 @@ def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
         raise NarratorError(text("console.needs_terminal"))
     if mode is Mode.PHONES:
         raise NarratorError(text("console.needs_page"))
+    party = Party(draft)
     with closing(Devices(Settings.load())) as devices:
         try:
-            start = setup.saved_game() or setup.new_table(draft, mode, ask_names=ask_names)
+            start = setup.saved_game(party) or setup.new_table(party, mode, ask_names=ask_names)
         except EOFError:
             return 0
         print(text("console.getting_ready"))
@@ -47,13 +49,13 @@ def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
             print(f"{download.label}: {download.status}")
         for notice in devices.notices:
             print(notice)
-        print(Console(devices).run(start))
+        print(Console(devices, party).run(start))
     return 0
 
 
 class Console:
-    def __init__(self, devices: Devices) -> None:
-        self._devices = devices
+    def __init__(self, devices: Devices, party: Party) -> None:
+        self._devices, self._party = devices, party
         self._evening: Evening
         self._shown: tuple[Scene, Panel | None] | None = None
         self._sent = 0.0  # By the wall clock, which runs on while the laptop sleeps.
@@ -83,14 +85,20 @@ class Console:
         def begin() -> None:
             assert self._app.loop
             soon = self._app.loop.call_soon_threadsafe
+
+            def show(scene: Scene, look: Panel | None) -> None:
+                soon(self._show, scene, look, time.time())
+                self._party.follow(scene)
+
             # Left to itself, SIGTERM would end the program with the terminal raw and a secret on it.
             signal.signal(signal.SIGTERM, lambda number, frame: soon(self._exit, ""))
             self._app.create_background_task(self._watch())
             self._evening = Evening(
                 self._devices,
                 start,
-                lambda scene, look: soon(self._show, scene, look, time.time()),
+                show,
                 lambda reason: self._app.is_running and soon(self._exit, reason),
+                next_table=self._party.next_table,
             )
 
         on_terminate = signal.getsignal(signal.SIGTERM)

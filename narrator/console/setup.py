@@ -9,13 +9,15 @@ from narrator.errors import NarratorError
 from narrator.language import text
 from narrator.setup.draft import Draft
 from narrator.setup.forecast import forecast
+from narrator.setup.party import Party
 from narrator.setup.roster import Roster
 from narrator.storage import journal
 from narrator.table import Table
 
 
-def saved_game() -> Path | None:
+def saved_game(party: Party) -> Path | None:
     try:
+        party.last_result()  # This counts a game that a crash kept from the score.
         saved = journal.unfinished()
     except NarratorError as error:
         print(error)
@@ -26,21 +28,21 @@ def saved_game() -> Path | None:
         return None
     if saved.game.public.mode is Mode.PHONES:
         raise NarratorError(text("console.needs_page"))
+    party.resume(saved.table, saved.game.public)
     return saved.path
 
 
-def new_table(draft: Draft, mode: Mode, *, ask_names: bool) -> Table:
+def new_table(party: Party, mode: Mode, *, ask_names: bool) -> Table:
     if ask_names:
-        draft = _ask_names(draft)
-    table = draft.but(mode=mode).table()
+        party.draft = _ask_names(party.draft)
+    table = party.draft.but(mode=mode).table()
     rules, expected = table.rules, forecast(table.rules, len(table.players))
     print(text("console.setup.cast", title=rules.title, cast=rules.describe(table.new_game().public.cast)))
     print(text("console.setup.chance", chance=f"{expected.town_chance:.0%}"))
     if expected.fairer:
         cast, chance = expected.fairer
         print(text("console.setup.fairer", chance=f"{chance:.0%}", killers=cast["killer"]))
-    draft.remember()
-    return table
+    return party.begin(table)
 
 
 def _ask_names(draft: Draft) -> Draft:

@@ -274,15 +274,6 @@ def _items(number: int, line: str) -> list[str]:
     return items
 
 
-def check_roster(players: "list[Player] | tuple[Player, ...]") -> None:
-    for seat, fault in name_faults(players).items():
-        raise RosterError(f"Seat {seat + 1}: {fault}")
-
-
-def parse_roster(typed: str) -> list[Player]:
-    return _settled(Roster.parse(typed))
-
-
 def read_roster(path: Path) -> list[Player]:
     try:
         return _settled(Roster.read(path))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from narrator.setup.draft import Draft
 from narrator.storage import journal
 from tests.support.browser import NO_DEVICES
 from tests.support.room import wait_until
@@ -78,6 +79,7 @@ def test_a_moderated_game_with_no_secret_left_in_the_scrollback(terminal):
     terminal.answer("The tally", "y")
     terminal.answer("Victory to the Townspeople", "new table")
     terminal.wait_for(f"{killer} was put out.")
+    assert Draft.last().guests.scores.get(medic) == 1
 
 
 @pytest.mark.live

@@ -11,6 +11,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from narrator.console import app
+from narrator.setup.draft import Draft
+from narrator.setup.party import Party
 from narrator.views.scene import Panel, Scene, View
 from tests.support.rehearsal import table_of
 from tests.support.room import wait_until
@@ -24,7 +26,7 @@ class Seat:
     def __init__(self, keyboard, output):
         self.now, self.type, self.output = 0, keyboard.send_text, output
         self.scene = Scene(table_of().new_game().public, View.DARK)
-        self.console = app.Console(None)
+        self.console = app.Console(None, Party(Draft()))
 
     def sees(self, words):
         drawn = self.console._app.renderer.last_rendered_screen
@@ -102,7 +104,7 @@ def test_nothing_typed_in_one_look_comes_back_in_the_next(at_console, typed, nex
         seat.show(None)
         seat.show(replace(SECRET, card="Medic"), prompt=next_prompt)
         wait_until(lambda: seat.sees("Medic"))
-        seat.type("\x19\x1f\x1b[Aend")  # Yank, undo, and the arrow for history.
+        seat.type("\x1f\x1b[A\x19end")  # Undo, the arrow for history, and yank.
         wait_until(lambda: seat.sees("end"))
         assert not seat.sees("victim")
 
