@@ -14,7 +14,7 @@ from narrator.engine.rules import MAX_PLAYERS
 from narrator.errors import NarratorError
 from narrator.language import page, text
 from narrator.language.names import as_said
-from narrator.setup.names import INVISIBLE, name_faults, quoted, tidy, typed_guest
+from narrator.setup.names import INVISIBLE, quoted, tidy, typed_guest
 from narrator.table import Player
 
 MAX_LINE = 4000
@@ -272,19 +272,3 @@ def _items(number: int, line: str) -> list[str]:
     if not items[-1].startswith('"'):  # "Ann, Ben and Cat." loses its stop, but "Ben K." keeps it.
         items += filter(None, re.split(_SIGNS["and"], re.sub(r"(?<=\w{3})\.$", "", items.pop())))
     return items
-
-
-def read_roster(path: Path) -> list[Player]:
-    try:
-        return _settled(Roster.read(path))
-    except RosterError as error:
-        raise RosterError(f"{path}: {error}") from error
-
-
-def _settled(roster: Roster) -> list[Player]:
-    for each in roster.left_out:
-        if each.unsure:
-            raise RosterError(each.message)
-    for seat, fault in name_faults(roster.players).items():
-        raise RosterError(f"Line {roster.lines[seat]}: {fault}")
-    return list(roster.players)
