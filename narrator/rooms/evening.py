@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from pydantic import Field
 from wakepy import keep
 
 from narrator.audio.samples import silence
@@ -16,16 +17,26 @@ from narrator.conductor.room import Entry
 from narrator.devices.laptop import Devices
 from narrator.engine.rules import RulesError
 from narrator.engine.state import Game
+from narrator.language import text
 from narrator.rooms.live import Closed, LiveRoom, PhoneLink
 from narrator.script.speech import Captions
 from narrator.setup.alike import sound_alike
 from narrator.setup.draft import playable
 from narrator.storage.journal import Journal
+from narrator.storage.remembered import Remembered, from_tonight
 from narrator.table import Table
 from narrator.views.scene import Panel, Scene
 from narrator.words import POOL
 
 log = logging.getLogger(__name__)
+
+
+class Told(Remembered):
+    """The wordings that this evening has heard, so that none comes twice while others are left."""
+
+    file = "told.json"
+
+    wordings: list[str] = Field(default_factory=list)
 
 
 class Evening:
@@ -66,34 +77,35 @@ class Evening:
 
     def _run(self, journal: Journal, game: Game | None) -> None:
         reason, last_words = "", silence(0)
+        told = Told.last() if from_tonight(Told.path()) else Told()
         try:
             self._devices.loaded.wait()
             with self._devices.in_game(), keep.presenting(on_fail="pass"):
-                self._play(journal, game)
+                self._play(journal, game, told.wordings)
         except Closed:
             pass
         except RulesError as error:
             reason = str(error)
         except Exception:
             log.exception("The game stopped")
-            reason = "Something went wrong, and the terminal has the details. The game is saved."
+            reason = text("setup.trouble")
             # Eyes may be closed, and the table must not be left in silence.
             last_words = (self._devices.voice or Captions()).render(self.table.rules.lines["trouble"][0])
         finally:
+            told.remember()
             self._room.listen(None)
             self._devices.speakers.play(last_words)
             self._ended(reason)
 
-    def _play(self, journal: Journal, game: Game | None) -> None:
+    def _play(self, journal: Journal, game: Game | None, told: list[str]) -> None:
         while True:
-            voice = self._devices.voice or Captions()
             self._spoken.clear()
             self._spoken.update((player.name, player.spoken) for player in self.table.players)
-            pool = [
-                word for word in POOL if not any(sound_alike(word, name) for name in self._spoken.values())
-            ]
+            names, voice = self._spoken.values(), self._room.refresh()
+            pool = [word for word in POOL if not any(sound_alike(word, name) for name in names)]
             with closing(journal):
-                rematch = conduct(Match(self.table, self._room, voice, game=game, journal=journal, pool=pool))
+                match = Match(self.table, self._room, voice, game=game, journal=journal, pool=pool, told=told)
+                rematch = conduct(match)
             if not rematch:
                 return
             # Leavers may have left too few.

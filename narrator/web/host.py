@@ -20,12 +20,13 @@ from narrator.setup.party import Party
 from narrator.storage import journal
 from narrator.table import Table
 from narrator.views import recap
-from narrator.views.scene import Panel, Scene, View
+from narrator.views.scene import Scene, View
 from narrator.web.guest_list import GuestList
 from narrator.web.latecomers import Latecomers
 from narrator.web.network import Networks
 from narrator.web.phones import Phones
 from narrator.web.seats import SavedSeats, Seats
+from narrator.web.secret import Secret
 from narrator.web.setup_page import SetUpPage
 from narrator.web.sockets import Message, Socket
 
@@ -57,7 +58,7 @@ class Host:
         self._message = self._phones_fault = ""
         self._evening: Evening | None = None
         self.scene: Scene | None = None
-        self._look: Panel | None = None
+        self._secret: Secret | None = None
         self.party = Party(draft)
         self._unfinished: Unfinished | None = None
         self._recap: Scene | None = None
@@ -166,7 +167,7 @@ class Host:
         self._evening = Evening(
             self._devices,
             start,
-            lambda scene, look: self._soon(self._show, scene, look),
+            lambda scene, panel: self._soon(self._show, scene, Secret.shown_now(panel)),
             lambda reason: self._soon(self._ended, reason),
             self._phones,
             lambda table: asyncio.run_coroutine_threadsafe(self._next_table(table), self._loop).result(),
@@ -181,9 +182,9 @@ class Host:
         self._phones.clear()
         return table
 
-    def _show(self, scene: Scene, look: Panel | None) -> None:
+    def _show(self, scene: Scene, secret: Secret | None) -> None:
         before, guests = self.scene, self.party.guests
-        self.scene, self._look = scene, look
+        self.scene, self._secret = scene, secret
         self.party.follow(scene)
         # A request that the host saw, and played on without approving, is not offered all game.
         passed_over = before and before.view in APPROVING and scene.view not in APPROVING
@@ -194,7 +195,7 @@ class Host:
         self._redraw()
 
     def _ended(self, reason: str) -> None:
-        self._evening, self.scene, self._look, self._message = None, None, None, reason
+        self._evening, self.scene, self._secret, self._message = None, None, None, reason
         self.party.end()
         self._find_last_game()
         self._offering = bool(self._unfinished)
@@ -242,7 +243,7 @@ class Host:
             joinable = self._evening and scene.view in JOINABLE
             joining, door = (self._phones.joining, self._latecomers.render()) if joinable else (None, "")
             page = html.stage(scene, joining=joining, door=door)
-            return {"stage": page, "secret": html.secret(scene, self._look)}
+            return {"stage": page, "secret": self._secret.html(scene) if self._secret else ""}
         if self._evening:
             page = html.render("waiting")
         elif self._offering and self._unfinished:

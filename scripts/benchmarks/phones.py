@@ -23,7 +23,6 @@ import numpy as np
 
 from narrator.audio.samples import RATE, read_wav
 from narrator.cli.options import STAND_INS
-from narrator.engine.roles import Role
 from narrator.screens import html
 from tests.support.browser import narrator_play
 from tests.support.phones import Page, Party, browser, until
@@ -53,7 +52,7 @@ async def tap_all_night(phone: Page, targets: list[str], delays: list[float], ch
     for target in cycle(targets):
         await asyncio.sleep(chance.uniform(0.1, 0.5))
         clock = phone.find(r'role="timer">0:(\d+)')
-        if "Whom do you" not in (phone.find('class="levelled title.*?>(.*?)<') or ""):
+        if "Whom do you" not in (phone.find('class="title.*?>(.*?)<') or ""):
             await phone.send("tap", target)
             await asyncio.sleep(0.7)
         elif clock and int(clock) > 1 and mark(phone, target) == "none":
@@ -99,7 +98,7 @@ def misbehave(url: str, bad_token: str, slow_token: str) -> None:
 
 async def night(table: Party, number: int) -> list[float]:
     """Returns how long each tap took to be confirmed."""
-    town, phones, delays = table.game.holders(Role.TOWN), dict(table.phones), []
+    town, phones, delays = table.game.holders("town"), dict(table.phones), []
     await until(lambda: table.laptop.view == "dark", PATIENCE)
     async with AsyncExitStack() as stack:
         if number == 2:
@@ -124,7 +123,7 @@ async def night(table: Party, number: int) -> list[float]:
 
 
 async def vote(table: Party) -> None:
-    first, second, *_ = table.game.holders(Role.TOWN)
+    first, second, *_ = table.game.holders("town")
     await table.laptop.press("start the vote")
     for name in table.game.public.living:
         await table.phones[name].press("tap", second if name == first else first)

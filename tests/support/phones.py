@@ -15,7 +15,6 @@ from unittest import mock
 import aiohttp
 from yarl import URL
 
-from narrator.engine.roles import Role
 from narrator.script.track import Cue, Track
 from narrator.setup.draft import Draft
 from narrator.storage import journal
@@ -226,7 +225,8 @@ class Party:
 
     async def run_to(self, role, cue=Cue.TAP, *, step=0):
         track = self.clock.track
-        at = next(at for at, beat in enumerate(track.beats) if (beat.role, beat.cue) == (role, cue))
+        beats = [(beat.call and beat.call.role, beat.cue) for beat in track.beats]
+        at = beats.index((role, cue))
         self.clock.allowed = track.starts[at + step]
         await self.held()
 
@@ -236,11 +236,13 @@ class Party:
         await self.held()
         await self.dawn()
         await self.laptop.press("start the vote")
-        (killer,), living = self.game.holders(Role.KILLER), self.game.public.living
+        (killer,), living = self.game.holders("killer"), self.game.public.living
         other = next(name for name in living if name != killer)
-        for voter in living:
+        for _ in living:
+            voter = await until(lambda: self.game.public.voter)
             await until(lambda voter=voter: self.laptop.find('data-focus="(.*?)"') == voter)
             await self.laptop.press("name", other if voter == killer else killer)
+            await until(lambda voter=voter: self.game.public.voter != voter)
         await self.laptop.press("yes")
         await until(lambda: self.laptop.offers("rematch"))
         return killer

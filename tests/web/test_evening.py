@@ -5,7 +5,6 @@ import os
 import time
 from unittest import mock
 
-from narrator.engine.roles import Role
 from narrator.screens import html
 from narrator.setup.draft import Draft
 from narrator.storage import journal
@@ -107,7 +106,7 @@ async def test_a_guest_who_went_home_is_not_seated_again_until_they_come_back():
     async with party(house_rules=ONE_KILLER) as table:
         await table.nightfall(SIX)
         await table.dawn()
-        leaver = table.game.holders(Role.TOWN)[0]
+        leaver = table.game.holders("town")[0]
         await table.laptop.press("pause")
         await table.laptop.press("leave", leaver)
         await table.laptop.press("yes")

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from yarl import URL
 
-from narrator.engine.roles import Role
 from narrator.errors import NarratorError
 from narrator.storage import journal
 from narrator.web import network
@@ -189,8 +188,8 @@ async def test_a_table_that_turns_to_phones_in_mid_game_has_each_approved():
         await table.laptop.press("continue")
         await table.laptop.press("yes")
         await table.held()
-        await table.run_to(Role.KILLER)
-        await table.holding(Role.KILLER)[0].ask("tap", victim := table.game.holders(Role.TOWN)[0])
+        await table.run_to("killer")
+        await table.holding("killer")[0].ask("tap", victim := table.game.holders("town")[0])
         await table.dawn()
         assert table.game.public.out == (victim,)
 

@@ -9,7 +9,6 @@ from yarl import URL
 
 from narrator.commands import Verb, pick
 from narrator.conductor.room import Entry
-from narrator.engine.roles import Role
 from narrator.rooms.live import LiveRoom
 from narrator.script.track import Beat, Cue, Track
 from tests.support.page_socket import PageSocket
@@ -20,10 +19,10 @@ from tests.support.phones import in_loop, party, until
 async def test_only_an_awake_phone_can_tap_and_only_in_time():
     async with party() as table:
         await table.nightfall()
-        (killer, ally), (medic,) = table.holding(Role.KILLER), table.holding(Role.MEDIC)
-        victim, other, *_ = table.game.holders(Role.TOWN)
+        (killer, ally), (medic,) = table.holding("killer"), table.holding("medic")
+        victim, other, *_ = table.game.holders("town")
         await killer.ask("tap", other)
-        await table.run_to(Role.KILLER)
+        await table.run_to("killer")
         assert killer.picked is None
         await killer.ask("tap", victim)
         chosen, prompt = killer.html, killer.prompt
@@ -39,10 +38,10 @@ async def test_only_an_awake_phone_can_tap_and_only_in_time():
         await killer.ask("tap", victim)
         assert killer.html == chosen
 
-        await table.run_to(Role.KILLER, Cue.SEAL)
+        await table.run_to("killer", Cue.SEAL)
         await killer.ask("tap", other, prompt=prompt)
         await killer.ask("tap", other)
-        await table.run_to(Role.MEDIC)
+        await table.run_to("medic")
         await killer.ask("tap", victim)
         await table.dawn()
         assert table.game.public.out == (victim,)
@@ -52,9 +51,9 @@ async def test_only_an_awake_phone_can_tap_and_only_in_time():
 async def test_the_phone_of_the_dead_sleeps_and_its_taps_change_nothing():
     async with party() as table:
         await table.nightfall()
-        (killer, _), (medic,) = table.holding(Role.KILLER), table.holding(Role.MEDIC)
-        voted_out, victim, witness, _ = table.game.holders(Role.TOWN)
-        await table.run_to(Role.KILLER)
+        (killer, _), (medic,) = table.holding("killer"), table.holding("medic")
+        voted_out, victim, witness, _ = table.game.holders("town")
+        await table.run_to("killer")
         await killer.ask("tap", table.name_of(medic))
         await table.dawn()
         await table.laptop.press("start the vote")
@@ -73,9 +72,9 @@ async def test_the_phone_of_the_dead_sleeps_and_its_taps_change_nothing():
         await table.laptop.press("yes")
 
         await table.held()
-        await table.run_to(Role.KILLER)
+        await table.run_to("killer")
         await killer.ask("tap", victim)
-        await table.run_to(Role.MEDIC)
+        await table.run_to("medic")
         await medic.ask("tap", victim)
         assert "Keep your eyes closed" in medic.text and medic.picked is None
         await table.dawn()
@@ -86,19 +85,19 @@ async def test_the_phone_of_the_dead_sleeps_and_its_taps_change_nothing():
 async def test_a_tap_is_answered_to_its_own_phone_and_reaches_an_ally_on_the_pulse():
     async with party() as table:
         await table.nightfall()
-        killer, ally = table.holding(Role.KILLER)
-        first, second, *_ = table.game.holders(Role.TOWN)
-        await table.run_to(Role.KILLER)
+        killer, ally = table.holding("killer")
+        first, second, *_ = table.game.holders("town")
+        await table.run_to("killer")
         pages = [table.laptop, *table.phones.values()]
         for page in pages:
             page.messages.clear()
         await killer.ask("tap", first)
         await asyncio.sleep(0.1)
         assert [len(page.messages) for page in pages] == [page is killer for page in pages]
-        await table.run_to(Role.KILLER, step=1)
+        await table.run_to("killer", step=1)
         assert ally.picked == first
         await ally.ask("tap", second)
-        await table.run_to(Role.KILLER, step=2)
+        await table.run_to("killer", step=2)
         # Each killer sees the choice that will count.
         assert killer.picked == ally.picked == second
 
