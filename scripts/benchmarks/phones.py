@@ -55,19 +55,15 @@ async def tap_all_night(phone: Page, targets: list[str], delays: list[float], ch
         if "Whom do you" not in (phone.find('class="title.*?>(.*?)<') or ""):
             await phone.send("tap", target)
             await asyncio.sleep(0.7)
-        elif clock and int(clock) > 1 and mark(phone, target) == "none":
+        elif clock and int(clock) > 1 and phone.mark(target) == "none":
             confirmed = asyncio.Event()
-            phone.on_message = lambda t=target, done=confirmed: mark(phone, t) == "chosen" and done.set()
+            phone.on_message = lambda t=target, done=confirmed: phone.mark(t) == "chosen" and done.set()
             start = time.perf_counter()
             await phone.send("tap", target)
             # A tap that is never confirmed counts at this length.
             with suppress(TimeoutError):
                 await asyncio.wait_for(confirmed.wait(), 2)
             delays.append(time.perf_counter() - start)
-
-
-def mark(phone: Page, name: str) -> str | None:
-    return phone.find(f'value="{re.escape(name)}">.*?<small class="(.*?)"')
 
 
 def misbehave(url: str, bad_token: str, slow_token: str) -> None:

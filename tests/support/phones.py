@@ -102,6 +102,9 @@ class Page:
     def picked(self):
         return self.find('aria-pressed="true" data-action="tap" value="(.*?)"')
 
+    def mark(self, name):
+        return self.find(f'(?s)value="{re.escape(name)}">.*?<small class="(.*?)"')
+
     def find(self, pattern):
         return html.unescape(found[1]) if (found := re.search(pattern, self.html)) else None
 
@@ -125,7 +128,7 @@ class Page:
         await until(lambda: text in self.text)
 
     async def press(self, action, value=""):
-        """Clicks a button of the game once it is there, and again if the question changed meanwhile."""
+        """Clicks a button of the game once it is there, and waits for the next question."""
         await until(lambda: self.offers(action, value))
         prompt = self.prompt
         await self.send(action, value)
@@ -236,15 +239,13 @@ class Party:
         await self.held()
         await self.dawn()
         await self.laptop.press("start the vote")
-        (killer,), living = self.game.holders("killer"), self.game.public.living
-        other = next(name for name in living if name != killer)
-        for _ in living:
-            voter = await until(lambda: self.game.public.voter)
-            await until(lambda voter=voter: self.laptop.find('data-focus="(.*?)"') == voter)
-            await self.laptop.press("name", other if voter == killer else killer)
-            await until(lambda voter=voter: self.game.public.voter != voter)
-        await self.laptop.press("yes")
-        await until(lambda: self.laptop.offers("rematch"))
+        (killer,), laptop = self.game.holders("killer"), self.laptop
+        other = next(name for name in self.game.public.living if name != killer)
+        while not laptop.offers("rematch"):
+            ballot = ("name", other if laptop.find('data-focus="(.*?)"') == killer else killer)
+            if answer := next((each for each in (ballot, ("yes", "")) if laptop.offers(*each)), None):
+                await laptop.press(*answer)
+            await asyncio.sleep(0.005)
         return killer
 
     async def dawn(self):
@@ -269,6 +270,7 @@ async def party(*, hurried=True, restarted=False, **draft):
     async with AsyncExitStack() as stack:
         stack.enter_context(mock.patch("narrator.rooms.live.Aloud", lambda speakers: clock))
         stack.enter_context(mock.patch("narrator.rooms.evening.keep"))
+        stack.enter_context(mock.patch("narrator.conductor.stage.BOUNCE", 0))
         # A held clock runs a game faster than the limits allow for.
         for limit in ("phones.MOST_PER_SECOND", "phone_server.MOST_NEW_PER_SECOND") if hurried else ():
             stack.enter_context(mock.patch(f"narrator.web.{limit}", 10_000))

@@ -37,11 +37,9 @@ def open_page(browser, url):
     return page
 
 
-def press_at(page, heading, key):
-    """Presses `key` once it is on offer under `heading`, and waits for the next question."""
-    screen = page.locator(".screen", has=page.locator("h1", has_text=heading)).filter(
-        has=page.locator(f'[data-key="{key}"]')
-    )
+def press_at(page, step, key):
+    """Presses `key` once it is on offer at `step`, and waits for the next question."""
+    screen = page.locator(f'.screen[data-step="{step}"]').filter(has=page.locator(f'[data-key="{key}"]'))
     prompt = screen.get_attribute("data-prompt")
     page.keyboard.press(key)
     expect(page.locator("[data-prompt]")).not_to_have_attribute("data-prompt", prompt)
@@ -49,18 +47,18 @@ def press_at(page, heading, key):
 
 def start_by_keyboard(page):
     """As far as the first secret."""
-    expect(page.get_by_label("Who is playing?")).to_be_focused()
+    expect(page.locator("#add")).to_be_focused()
     page.keyboard.type("\n".join(NAMES))
     page.keyboard.press("Control+Enter")
-    press_at(page, "Assassin", "Enter")
-    press_at(page, "No sound", "Space")
+    press_at(page, "welcome", "Enter")
+    press_at(page, "no_sound", "*")
 
 
 def test_a_whole_game_by_keyboard_alone(browser):
     with narrator_play("--rules", BRISK, "--night", "moderator") as narrator:
         page = open_page(browser, narrator.url)
         start_by_keyboard(page)
-        press_at(page, "The deal", "y")
+        press_at(page, "deal", "y")
         roles = journal.unfinished().game.roles
         killer, medic, victim = (
             next(name for name in NAMES if roles[name] == role) for role in ("killer", "medic", "town")
@@ -68,27 +66,28 @@ def test_a_whole_game_by_keyboard_alone(browser):
         key = {name: str(seat) for seat, name in enumerate(NAMES, 1)}
         page.locator("#secret .title", has_text="Assassin").wait_for()
         page.keyboard.press(key[victim])
-        press_at(page, "Discussion", "Enter")
-        for voter in (name for name in NAMES if name != victim):
-            page.wait_for_timeout(600)  # the same key again, any sooner, is taken for a slip
-            press_at(page, "The vote", key[medic if voter == killer else killer])
-        press_at(page, "The tally", "y")
-        expect(page.locator("h1")).to_have_text("Victory to the Townspeople")
+        press_at(page, "discussion", "Enter")
+        for _ in NAMES[1:]:
+            page.wait_for_timeout(700)  # the same key again, any sooner, is taken for a slip
+            voter = journal.unfinished().game.public.voter
+            press_at(page, "vote", key[medic if voter == killer else killer])
+        press_at(page, "tally", "y")
+        page.wait_for_selector("[data-step=end]")
         expect(page.locator(".timeline")).to_contain_text(f"{victim} died.")
         with page.expect_download() as download:
-            page.get_by_text("Save the recap").press("Enter")
+            page.locator("a[download]").press("Enter")
         assert "was put out" in Path(download.value.path()).read_text(encoding="utf-8")
         page.keyboard.press("Tab")
-        page.get_by_role("button", name="Rematch").press("Enter")
-        expect(page.locator("h1")).not_to_contain_text("Victory")
+        page.locator("[data-action=rematch]").press("Enter")
+        expect(page.locator("[data-step=end]")).to_have_count(0)
         scores = {name: int(name != killer) for name in NAMES}
         assert journal.unfinished().table.scores == scores
 
         # The score also outlasts a visit to the set-up.
         page.wait_for_selector('[data-key="Escape"]')
         page.keyboard.press("Escape")
-        page.get_by_role("button", name="Set up a new game").press("Enter")
-        page.get_by_role("button", name="Start the game").press("Enter")
+        page.locator("[data-action=new]").press("Enter")
+        page.locator("[data-action=start]").press("Enter")
         page.wait_for_selector(".screen")
         assert len(journal.saved_games()) == 3 and journal.unfinished().table.scores == scores
 
@@ -104,16 +103,16 @@ def test_a_closed_tab_pauses_and_a_killed_game_is_offered_back(browser):
         assert "already running" in again and narrator.url in again
         browser.new_page().wait_for_timeout(4000)  # longer than a reload
         page = open_page(browser, narrator.url)
-        expect(page.locator("h1")).to_have_text("Paused")
+        page.wait_for_selector("[data-step=paused]")
         expect(page.locator("#secret")).to_be_empty()
         narrator.kill()
         expect(page.locator("#lost")).to_be_visible()
     with narrator_play() as narrator:
         page = open_page(browser, narrator.url)
-        expect(page.locator("h1")).to_have_text("Carry on with your game?")
+        page.wait_for_selector("[data-view=resume]")
         assert Axe().run(page).response["violations"] == []
         page.keyboard.press("Enter")
-        press_at(page, "No sound", "Space")
+        press_at(page, "no_sound", "*")
         expect(page.locator("#secret .card")).to_have_text(role)
 
 

@@ -38,7 +38,7 @@ async def test_only_an_awake_phone_can_tap_and_only_in_time():
         await killer.ask("tap", victim)
         assert killer.html == chosen
 
-        await table.run_to("killer", Cue.SEAL)
+        await table.run_to("killer", Cue.PASS)
         await killer.ask("tap", other, prompt=prompt)
         await killer.ask("tap", other)
         await table.run_to("medic")
@@ -95,7 +95,7 @@ async def test_a_tap_is_answered_to_its_own_phone_and_reaches_an_ally_on_the_pul
         await asyncio.sleep(0.1)
         assert [len(page.messages) for page in pages] == [page is killer for page in pages]
         await table.run_to("killer", step=1)
-        assert ally.picked == first
+        assert ally.mark(first) == "chosen"
         await ally.ask("tap", second)
         await table.run_to("killer", step=2)
         # Each killer sees the choice that will count.
