@@ -14,7 +14,7 @@ from narrator.errors import NarratorError
 from narrator.isolation import Isolated, IsolatedError
 from narrator.language import text
 
-TIMEOUT = 10
+TIMEOUT = 20
 WORDS_A_MINUTE = 165
 
 

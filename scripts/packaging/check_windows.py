@@ -10,6 +10,7 @@ spoken, and connections to both servers are reset.
 import argparse
 import asyncio
 import os
+import shutil
 import signal
 import socket
 import struct
@@ -96,10 +97,11 @@ def reset_connections(url: URL) -> None:
 async def play(url: str, room: VirtualRoom) -> None:
     async with browser() as session:
         laptop = await Page(session, url).connect()
-        if laptop.offers("new"):
-            await laptop.send("new")
         address = await until(lambda: laptop.find('class="address">(.*?)<'), PATIENCE)
-        phones = [await Page(session, address).join(name) for name in PLAYERS]
+        phones = [await Page(session, address).load() for _ in PLAYERS]
+        for phone, name in zip(phones, PLAYERS, strict=True):
+            await phone.send("claim", name)
+            await until(lambda phone=phone: phone.view == "seated", PATIENCE)
         await laptop.send("start")
         await until(lambda: laptop.prompt, PATIENCE)
 
@@ -147,9 +149,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, VirtualRoom(echo_ms=40) as room:
         laptop = Laptop((args.folder or Path(scratch)).resolve() / "José Díaz", args.runner or ["wine"], room)
         os.environ["NARRATOR_HOME"] = str(laptop.folder / "home")
+        shutil.rmtree(laptop.folder / "home", ignore_errors=True)
         check(laptop, room)
         with laptop.running("--no-browser", "--night", "phones", "--address", "127.0.0.1") as process:
             url = next(line.split()[-1] for line in process.stdout if "http://" in line)
+            subprocess.Popen(["cat"], stdin=process.stdout)
             asyncio.run(play(url, room))
 
 
