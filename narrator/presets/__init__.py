@@ -5,7 +5,6 @@ import reprlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from narrator.presets.casts import CLASSIC, parse_cast
 from narrator.presets.keys import key_of, unknown
 from narrator.presets.overlay import Toml, flat, overlay
 from narrator.presets.retired import up_to_date
+from narrator.presets.shipped import shipped
 
 PRESETS = ("assassin", "mafia", "werewolf")
 MAX_BYTES = 100_000
@@ -68,7 +68,7 @@ def _checked(table: Toml) -> Rules:
         value = reprlib.repr(fault["input"])
         raise RulesError(text("rules.fault.value", key=key, value=value, cause=cause)) from None
     checks.check_wording(rules, page(PRESETS[0])["lines"])
-    checks.check_roles(rules, pictures=_toml("roles"))
+    checks.check_roles(rules, pictures=shipped("roles"))
     # Other roles may share a name until they are in one cast.
     checks.check_titles(rules, CLASSIC.values())
     return rules
@@ -83,16 +83,12 @@ def _with_names(key: str, role: Toml) -> Toml:
     return {"one": one, "many": text("rules.card.many", one=str(one)[:23]), "card": card, **role}
 
 
-def _toml(name: str) -> Toml:
-    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
-
-
 @cache
 def _preset(name: str) -> Toml:
-    table, words = _toml(name), page(name)
+    table, words = dict(shipped(name)), page(name)
     if "extends" in table:
         return overlay(_preset(table.pop("extends")), table | words)
-    roles = {key: {"picture": key, **role, **words["roles"][key]} for key, role in _toml("roles").items()}
+    roles = {key: {"picture": key, **role, **words["roles"][key]} for key, role in shipped("roles").items()}
     return table | words | {"roles": roles}
 
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 
 from narrator.engine.duties import in_play
 from narrator.engine.roles import Cast, Effect, Side
@@ -10,6 +12,7 @@ from narrator.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, RulesError
 from narrator.language import text
 from narrator.presets.checks import check_titles
 from narrator.presets.keys import key_of, unknown
+from narrator.presets.shipped import shipped
 
 # The role of every seat that a cast leaves over.
 PLAIN = "town"
@@ -18,17 +21,33 @@ CLASSIC = {"killers": "killer", "medics": "medic", "police": "police", "town": P
 PART = re.compile(r"([^=:]+?)(?:\s*[=:]\s*(\d{1,9}))?")
 
 
+@dataclass(frozen=True)
+class ReadyCast:
+    id: str
+    name: str
+    blurb: str
+    cast: Cast
+
+
 def cast_for(rules: Rules, players: int) -> Cast:
     """In the order of the rules' roles, with the plain seats last."""
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
         raise RulesError(text("rules.cast.players", least=MIN_PLAYERS, most=MAX_PLAYERS, players=players))
-    wanted = rules.cast or _classic(rules, players)
-    if (named := sum(wanted.values())) > players:
-        raise RulesError(text("rules.cast.too_many", roles=named, players=players))
-    cast = Counter({role: wanted.get(role, 0) for role in rules.roles if role != PLAIN})
-    cast[PLAIN] = players - cast.total()
-    _check(rules, +cast)
-    return +cast
+    return _seated(rules, rules.cast or _classic(rules, players), players)
+
+
+def ready_casts(rules: Rules, players: int) -> list[ReadyCast]:
+    """The game's own cast, then those of casts.toml, less any that these rules can't play at this table."""
+    casts = {}
+    with suppress(RulesError):
+        casts["classic"] = _seated(rules, _classic(rules, players), players)
+    for key, rows in shipped("casts").items():
+        with suppress(RulesError):
+            casts[key] = _seated(rules, {role: _at(players, row) for role, row in rows.items()}, players)
+    return [
+        ReadyCast(key, text(f"rules.ready.{key}.name"), text(f"rules.ready.{key}.blurb"), cast)
+        for key, cast in casts.items()
+    ]
 
 
 def parse_cast(written: str, rules: Rules) -> dict[str, int]:
@@ -48,8 +67,18 @@ def parse_cast(written: str, rules: Rules) -> dict[str, int]:
 
 
 def cast_rule(cast: Mapping[str, int]) -> str:
-    """The house rule that sets this cast."""
-    return "cast=" + ",".join(f"{role}={count}" for role, count in cast.items())
+    """The house rule that sets this cast. It leaves the plain seats out, so that guests may come and go."""
+    named = [f"{role}={count}" for role, count in cast.items() if count and role != PLAIN]
+    return "cast=" + ",".join(named or [f"{PLAIN}=0"])
+
+
+def _seated(rules: Rules, wanted: Mapping[str, int], players: int) -> Cast:
+    if (named := sum(wanted.values())) > players:
+        raise RulesError(text("rules.cast.too_many", roles=named, players=players))
+    cast = Counter({role: wanted[role] for role in rules.roles if role != PLAIN and wanted.get(role)})
+    cast += Counter({PLAIN: players - cast.total()})
+    _check(rules, cast)
+    return cast
 
 
 def _classic(rules: Rules, players: int) -> dict[str, int]:
@@ -63,9 +92,11 @@ def _classic(rules: Rules, players: int) -> dict[str, int]:
 
 
 def _at(players: int, row: int | dict[int, int]) -> int:
+    """A row is a number, or a table from the least number of players to the number at such a table."""
     if isinstance(row, int):
         return row
-    return row[max(fits)] if (fits := [least for least in row if least <= players]) else 0
+    fits = [least for least in row if int(least) <= players]
+    return row[max(fits, key=int)] if fits else 0
 
 
 def _check(rules: Rules, cast: Cast) -> None:

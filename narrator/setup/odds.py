@@ -1,165 +1,97 @@
-"""The town's exact chance of winning, found by following every way in which a game can go."""
+"""Each side's chance of winning: exact for the classic roles, and from trial games for any others."""
 
+import math
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from random import Random
 
-from narrator.engine.roles import Cast
+from narrator.engine.duties import in_play
+from narrator.engine.roles import Cast, Effect, Side
 from narrator.engine.rules import Rules
-from narrator.presets.casts import cast_for
+from narrator.language import page, text
+from narrator.presets import load_rules
+from narrator.presets.casts import CLASSIC, cast_for
+from narrator.setup import exact_odds
+from narrator.setup.trials import Trials, police_in
 
-KILLER, MEDIC, POLICE, TOWN = "killer", "medic", "police", "town"
-RANDOM_PLAY = (
-    "Everyone plays at random: the killers attack anyone else, the medic saves anyone allowed, "
-    "and each day the table puts out one living player."
-)
-BELIEVED_PLAY = (
-    "The police reveal themselves on the first morning, check someone new each night, and are believed: "
-    "the table puts out a killer whom they found, or else anyone not cleared. The medic guards them. "
-    "The killers attack the police when nobody can guard them, and otherwise go for the cleared first."
-)
+RANDOM_PLAY = text("odds.assumes.random")
 
-# A suggested cast must be at least this much nearer one half.
-CLEARLY = 0.1
+# Trials stop after this many games, or this many seconds if that comes first.
+GAMES, SECONDS = 2400, 1.1
+# All that a role is, but for these keys, bears on the odds.
+LOOKS = {"one", "many", "card", "picture"}
 
 
-class Seat(NamedTuple):
-    """All that tells one living player from another."""
+@dataclass(frozen=True)
+class Odds:
+    # By winner, at random play. The town and the killers come first.
+    chances: dict[str, float]
+    # The town's chance when its police are believed. None if it has none.
+    believed: float | None
+    # How many trial games each figure rests on. There are none behind an exact one.
+    games: int = 0
+    # The same classic roles with a fairer number of killers, and the town's chance then.
+    fairer: tuple[Cast, float] | None = None
 
-    role: str
-    # The police have told the table which side this player is on.
-    known: bool = False
-    # Saved last night, under the house rule against the same save twice.
-    saved: bool = False
+    @property
+    def margin(self) -> float:
+        """The half width of a 95% interval, at its widest, which is for a chance of one half."""
+        return 0.98 / math.sqrt(self.games) if self.games else 0.0
+
+    @property
+    def assumes(self) -> str:
+        return text("odds.assumes.trials" if self.games else "odds.assumes.random")
 
 
-Living = dict[Seat, int]
-Position = frozenset[tuple[Seat, int]]
-Outcomes = Iterator[tuple[float, Living]]
+def odds_for(rules: Rules, players: int) -> Odds:
+    cast = cast_for(rules, players)
+    if not _is_classic(rules, cast):
+        return by_trials(rules, cast)
+    town = exact_odds.town_chance(rules, cast)
+    believed = exact_odds.town_chance(rules, cast, believed=True) if police_in(rules, cast) else None
+    return Odds({"town": town, "killers": 1 - town}, believed, fairer=exact_odds.fairer(rules, cast))
+
+
+def by_trials(rules: Rules, cast: Cast, games: int = GAMES, seconds: float = SECONDS) -> Odds:
+    deadline = time.monotonic() + seconds
+    at_random, believing = (Trials(rules, cast, Random(0), believed=each) for each in (False, True))
+    has_police = bool(police_in(rules, cast))
+    wins, believed_wins = Counter[str](), 0
+    while wins.total() < games:
+        wins[at_random.play()] += 1
+        if has_police and believing.play() == "town":
+            believed_wins += 1
+        if time.monotonic() > deadline:
+            break
+    played = wins.total()
+    chances = {winner: wins[winner] / played for winner in (*_contenders(rules, cast), *sorted(wins))}
+    return Odds(chances, believed_wins / played if has_police else None, played)
+
+
+def side_name(rules: Rules, winner: str) -> str:
+    if winner in page("odds")["side"]:
+        return text(f"odds.side.{winner}")
+    return text("odds.lone_role", role=rules.called(winner))
+
+
+def _contenders(rules: Rules, cast: Cast) -> list[str]:
+    """They are listed even if no trial went their way."""
+    roles = {key: rules.roles[key] for key in in_play(rules, cast)}
+    lovers = ["lovers"] if any(Effect.LINK in role.acts for role in roles.values()) else []
+    return ["town", "killers", *lovers, *(key for key, role in roles.items() if role.side is Side.ALONE)]
+
+
+def _is_classic(rules: Rules, cast: Cast) -> bool:
+    shipped = load_rules().roles
+    return cast.keys() <= {*CLASSIC.values()} and all(
+        rules.roles[key].model_dump(exclude=LOOKS) == shipped[key].model_dump(exclude=LOOKS) for key in cast
+    )
 
 
 def town_chance(rules: Rules, players: int, *, believed: bool = False) -> float:
-    """From 0 to 1, under RANDOM_PLAY or BELIEVED_PLAY."""
-    return _solver(rules, believed)(cast_for(rules, players))
+    return exact_odds.town_chance(rules, cast_for(rules, players), believed=believed)
 
 
 def fairer(rules: Rules, players: int) -> tuple[Cast, float] | None:
-    """This cast with the fairest number of killers, and its chance at random play, if clearly fairer."""
-    cast, chance = cast_for(rules, players), _solver(rules, believed=False)
-    best, plain = cast, cast[KILLER] + cast[TOWN]
-    for killers in range(1, plain + 1):
-        if rules.killers_have_won(killers, players - killers):
-            break
-        other = +Counter({**cast, KILLER: killers, TOWN: plain - killers})
-        best = min(best, other, key=lambda each: abs(chance(each) - 0.5))
-        if chance(other) <= 0.5:
-            break
-    gain = abs(chance(cast) - 0.5) - abs(chance(best) - 0.5)
-    return (best, chance(best)) if gain >= CLEARLY else None
-
-
-def _solver(rules: Rules, believed: bool) -> Callable[[Cast], float]:
-    """Gives the town's chance with any cast, and works out each position only once."""
-
-    @cache
-    def value(position: Position, night: bool) -> float:
-        living = dict(position)
-        killers = sum(count for seat, count in position if seat.role == KILLER)
-        if not killers or rules.killers_have_won(killers, sum(living.values()) - killers):
-            return float(not killers)
-        return mean(_night(rules, living) if night else _day(living), not night)
-
-    def mean(outcomes: Outcomes, night: bool) -> float:
-        return sum(chance * value(frozenset(living.items()), night) for chance, living in outcomes)
-
-    def chance(cast: Cast) -> float:
-        # Police whom nobody heeds are townspeople.
-        start = Counter(Seat(TOWN if r == POLICE and not believed else r) for r in cast.elements())
-        if rules.opening == "day":
-            return mean(_day(_unmask_police(start)), night=True)
-        return mean(_night(rules, start, truce=rules.opening == "quiet-night"), night=False)
-
-    return chance
-
-
-def _night(rules: Rules, living: Living, *, truce: bool = False) -> Outcomes:
-    for chance, saved, dusk in _saves(rules, living):
-        targets = [] if truce else _targets(dusk, guarded=bool(saved and _revealed([saved])))
-        for share, victim in _attacks(dusk, targets, saved):
-            yield from _morning(chance * share, dusk, victim)
-
-
-def _saves(rules: Rules, living: Living) -> Iterator[tuple[float, Seat | None, Living]]:
-    """Each save that the medics may make, with its chance and the table that it leaves."""
-    last = next((seat for seat in living if seat.saved), None)
-    dusk = _swap(living, last, Seat(last.role, last.known)) if last else living
-    allowed = [seat for seat in living if not seat.saved and (rules.self_save or seat.role != MEDIC)]
-    if not allowed or not any(seat.role == MEDIC for seat in living):
-        yield 1, None, dusk
-        return
-    for chance, seat in _pick(living, _revealed(allowed) or allowed):
-        saved = Seat(seat.role, seat.known, saved=not rules.repeat_save)
-        yield chance, saved, _swap(dusk, seat, saved)
-
-
-def _targets(living: Living, guarded: bool) -> list[Seat]:
-    innocents = [seat for seat in living if seat.role != KILLER]
-    police = _revealed(innocents)
-    if police and not guarded:
-        return police
-    others = [seat for seat in innocents if seat not in police]
-    return [seat for seat in others if seat.known] or others
-
-
-def _attacks(living: Living, targets: list[Seat], saved: Seat | None) -> list[tuple[float, Seat | None]]:
-    """The chance of each victim, and of none."""
-    # A seat may stand for several players, of whom only one is saved.
-    kills = [(chance * (1 - (seat == saved) / living[seat]), seat) for chance, seat in _pick(living, targets)]
-    rescue = 1 / sum(living[seat] for seat in targets) if saved in targets else float(not targets)
-    return [(chance, victim) for chance, victim in [*kills, (rescue, None)] if chance]
-
-
-def _morning(chance: float, dusk: Living, victim: Seat | None) -> Outcomes:
-    """The victim is gone, and any police who are left tell of their check."""
-    living = _swap(dusk, victim) if victim else dusk
-    if not any(seat.role == POLICE for seat in living):
-        yield chance, living
-        return
-    living = _unmask_police(living)
-    for share, seat in _pick(dusk, [s for s in dusk if not s.known and s.role != POLICE]):
-        # A check on tonight's victim tells nothing.
-        if wasted := (seat == victim) / dusk[seat]:
-            yield chance * share * wasted, living
-        if wasted < 1:
-            yield chance * share * (1 - wasted), _swap(living, seat, Seat(seat.role, True, seat.saved))
-
-
-def _day(living: Living) -> Outcomes:
-    found = [seat for seat in living if seat.known and seat.role == KILLER]
-    for chance, seat in _pick(living, found or [seat for seat in living if not seat.known]):
-        yield chance, _swap(living, seat)
-
-
-def _revealed(seats: list[Seat]) -> list[Seat]:
-    return [seat for seat in seats if seat.known and seat.role == POLICE]
-
-
-def _unmask_police(living: Living) -> Living:
-    return {Seat(s.role, True, s.saved) if s.role == POLICE else s: count for s, count in living.items()}
-
-
-def _pick(living: Living, seats: list[Seat]) -> list[tuple[float, Seat]]:
-    """The chance of each seat, when one of the players in `seats` is picked at random."""
-    players = sum(living[seat] for seat in seats)
-    return [(living[seat] / players, seat) for seat in seats]
-
-
-def _swap(living: Living, old: Seat, new: Seat | None = None) -> Living:
-    """The table with one player changed, or gone."""
-    after = {**living, old: living[old] - 1}
-    if new:
-        after[new] = after.get(new, 0) + 1
-    if not after[old]:
-        del after[old]
-    return after
+    return exact_odds.fairer(rules, cast_for(rules, players))

@@ -1,24 +1,33 @@
-"""Plays the engine directly: short scripted games, and bots that follow the odds' two models."""
+"""Plays the engine directly: short scripted games, random casts, and random legal moves."""
+
+from collections import Counter
+from functools import cache
 
 from narrator.engine import day, moves, night
+from narrator.engine.duties import all_duties
 from narrator.engine.game import apply, new_game
 from narrator.engine.public import Phase
-from narrator.engine.roles import Role
+from narrator.engine.rules import Mode, RulesError
 from narrator.presets import load_rules
+from narrator.presets.casts import cast_for
 
-LETTERS = {role[0].upper(): role for role in Role}
+LETTERS = {"K": "killer", "M": "medic", "P": "police", "T": "town"}
 
 
-def dealt(names="K1 K2 M P T1 T2 T3 T4", preset="assassin", house=""):
-    """A game that has just begun. A name's first letter is that player's role."""
-    roles = {name: LETTERS[name[0]] for name in names.split()}
-    count = list(roles.values()).count
-    cast = [f"killers={count(Role.KILLER)}", f"medics={count(Role.MEDIC)}", f"police={count(Role.POLICE)}"]
-    return begun(load_rules(preset, [*cast, *house.split()]), roles)
+@cache
+def rules_with(house="", preset="assassin"):
+    return load_rules(preset, house.split())
+
+
+def dealt(names="K1 K2 M P T1 T2 T3 T4", preset="assassin", house="", rules=None):
+    """A game that has just begun. A name, less its digits, is that player's role or one of LETTERS."""
+    roles = {name: name.rstrip("0123456789") for name in names.split()}
+    roles = {name: LETTERS.get(role, role) for name, role in roles.items()}
+    return begun(rules or rules_with(house, preset), roles)
 
 
 def begun(rules, roles):
-    return play(new_game(rules, list(roles)), moves.Deal(roles), moves.Begin())
+    return play(new_game(rules, list(roles), Counter(roles.values())), moves.Deal(roles), moves.Begin())
 
 
 def play(game, *steps):
@@ -27,10 +36,27 @@ def play(game, *steps):
     return game
 
 
-def sleep(game, kill=None, save=None, check=None):
+def duty_of(game, act):
+    """The duty under which somebody in this cast does `act`."""
+    rules = game.public.rules
+    return next(d for d in all_duties(rules, game.public.cast) if act in rules.roles[d.role].abilities)
+
+
+def chosen(game, **acts):
+    """Makes each choice in turn, such as kill="T1". A link takes two names."""
+    for act, names in acts.items():
+        for slot, name in enumerate(names.split() if names else ()):
+            game = apply(game, moves.Choose(duty_of(game, act).role, act, name, slot=slot))
+    return game
+
+
+def sleep(game, **acts):
     """Plays a night through to its dawn."""
-    targets = {Role.KILLER: kill, Role.MEDIC: save, Role.POLICE: check}
-    return play(game, *(moves.Choose(role, name) for role, name in targets.items() if name), moves.Wake())
+    return apply(chosen(game, **acts), moves.Wake())
+
+
+def allowed(game, act):
+    return night.allowed(game, duty_of(game, act), act)
 
 
 def open_vote(game, *nominees):
@@ -64,46 +90,21 @@ def vote_out(game, name):
     return apply(game, moves.DrawLots(name)) if game.public.phase is Phase.LOTS else game
 
 
-def random_deal(rules, players, rng):
-    cards = rules.cast(players).cards
-    rng.shuffle(cards)
-    return {f"Player {seat}": role for seat, role in enumerate(cards, 1)}
-
-
-def allowed(game, role, by=None):
-    barred = night.barred(game, role, by)
-    return [name for name in game.public.living if name not in barred]
-
-
-def bot_game(rules, players, rng, believed=False):
-    """The winner of one game, played as odds.RANDOM_PLAY or odds.BELIEVED_PLAY says."""
-    game = begun(rules, random_deal(rules, players, rng))
-    # What the police have told the table: is this player a killer?
-    told = {}
-    while not game.public.winner:
-        if game.public.phase is Phase.NIGHT:
-            game = _bot_night(game, told, rng)
+def random_cast(players, rng, rules=None):
+    """A whole cast that `rules` can play, drawn from all their roles. `cast_rule` makes it a house rule."""
+    rules = rules or rules_with()
+    while True:
+        wanted = Counter(killer=rng.randint(0, 1 + players // 7))
+        for role in rng.sample(list(rules.roles), rng.randint(1, min(players, len(rules.roles)))):
+            wanted[role] += rng.choice([1, 1, 1, 1, 1, 2])
+        try:
+            return cast_for(rules.model_copy(update={"cast": dict(wanted)}), players)
+        except RulesError:
             continue
-        if believed and (police := game.holders(Role.POLICE)):
-            told = night.checks(game) | dict.fromkeys(police, False)
-        found = [name for name in game.public.living if told.get(name)]
-        game = vote_out(game, rng.choice(found or [name for name in game.public.living if name not in told]))
-    return game.public.winner
 
 
-def _bot_night(game, told, rng):
-    def pick(role, *wishes):
-        names = allowed(game, role) if night.may_choose(game, role) else []
-        for wish in wishes:
-            if wanted := [name for name in names if name in wish]:
-                return rng.choice(wanted)
-        return None
-
-    living = set(game.public.living)
-    police = set(game.holders(Role.POLICE)) & set(told)
-    save = pick(Role.MEDIC, police, living)
-    kill = pick(Role.KILLER, () if save in police else police, set(told) - police, living - police)
-    return sleep(game, kill, save, pick(Role.POLICE, living - set(told)))
+def random_deal(seats, cast, rng):
+    return dict(zip(seats, rng.sample(list(cast.elements()), len(seats)), strict=True))
 
 
 def random_move(game, rng):
@@ -111,23 +112,23 @@ def random_move(game, rng):
     public = game.public
     anyone = rng.choice(public.living)
     if rng.random() < 0.01:
-        return moves.SetMode(rng.choice(list(type(public.mode))))
+        return moves.SetMode(rng.choice(list(Mode)))
     match public.phase:
         case Phase.DEAL if game.roles:
             return moves.Begin()
         case Phase.DEAL:
-            cards = public.cast.cards
-            return moves.Deal(dict(zip(public.seats, rng.sample(cards, len(cards)), strict=True)))
+            return moves.Deal(random_deal(public.seats, public.cast, rng))
         case Phase.NIGHT:
             return _random_night_move(game, rng)
+        case Phase.SHOT:
+            return moves.Shoot(None if rng.random() < 0.1 else anyone)
         case Phase.DISCUSSION:
-            return moves.Leave(anyone) if rng.random() < 0.05 else moves.EndDiscussion()
+            rare = rng.choice([moves.Leave(anyone), moves.Declare(anyone), moves.Declare(anyone)])
+            return rare if rng.random() < 0.15 else moves.EndDiscussion()
+        case Phase.NOMINATIONS if anyone in public.candidates or rng.random() < 0.4:
+            return moves.EndNominations()
         case Phase.NOMINATIONS:
-            return (
-                moves.EndNominations()
-                if anyone in public.candidates or rng.random() < 0.4
-                else moves.Nominate(anyone)
-            )
+            return moves.Nominate(anyone)
         case Phase.VOTE | Phase.TALLY if public.ballots and rng.random() < 0.05:
             return moves.Undo(rng.choice([None, rng.choice(public.ballots)[0]]))
         case Phase.VOTE:
@@ -139,15 +140,21 @@ def random_move(game, rng):
 
 
 def _random_night_move(game, rng):
-    if rng.random() < 0.15:
+    public = game.public
+    duties = all_duties(public.rules, public.cast)
+    if not duties or rng.random() < 0.4 / (1 + len(duties)):
         return moves.Wake()
-    role = rng.choice(list(Role))
-    if role is Role.TOWN or not night.may_choose(game, role):
-        by = rng.choice(game.public.living)
-        return moves.Suspect(by, rng.choice([None, *allowed(game, Role.TOWN, by)]))
-    return moves.Choose(
-        role, rng.choice([None, *allowed(game, role)]), rng.choice([None, *game.holders(role)])
-    )
+    duty = rng.choice(duties)
+    if not (options := night.options(game, duty)):
+        by = rng.choice(public.living)
+        suspect = moves.Suspect(by, rng.choice([None, *(name for name in public.living if name != by)]))
+        return rng.choice([suspect, moves.Pass("step")])
+    by = rng.choice(game.on_duty(duty))
+    if rng.random() < 0.1:
+        return rng.choice([moves.Retract(duty, by), moves.Tell(duty), moves.DrawVictim(rng.random())])
+    # Roles often pick on the same player, or else few of their acts would ever meet at a large table.
+    name = rng.choice([*options][:3] if rng.random() < 0.6 else [None, *options])
+    return moves.Choose(duty.role, options.get(name, duty.act), name, rng.choice([None, by]), duty.slot)
 
 
 def random_game(game, rng):
