@@ -16,9 +16,13 @@ _executor = ThreadPoolExecutor(max_workers=16, thread_name_prefix="background")
 def start(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
     """Python waits for a job before it exits, so each must end by itself, or when its owner is closed.
 
-    Once Python has begun to exit, this raises RuntimeError.
+    Once Python has begun to exit, a new job is cancelled.
     """
-    future = _executor.submit(job, *args, **kwargs)
+    try:
+        future = _executor.submit(job, *args, **kwargs)
+    except RuntimeError:
+        future = Future()
+        future.cancel()
     future.add_done_callback(_log_failure)
     return future
 

@@ -89,14 +89,10 @@ class Voice:
             self._ahead.extend(texts)
             if not self._preparing:
                 self._preparing = True
-                self._prepare_later()
-
-    def _prepare_later(self) -> None:
-        # Each line is a job of its own, so that an exit waits for one line at most.
-        with suppress(RuntimeError):
-            background.start(self._prepare_next)
+                background.start(self._prepare_next)
 
     def _prepare_next(self) -> None:
+        """Each line is a job of its own, so that an exit waits for one line at most."""
         with self._lock:
             if not self._ahead:
                 self._preparing = False
@@ -108,7 +104,7 @@ class Voice:
             time.sleep(GIVE_WAY_SECONDS)
         else:
             self._line_or_silence(text)
-        self._prepare_later()
+        background.start(self._prepare_next)
 
     def _line_or_silence(self, text: str) -> Samples:
         if words := speakable(text):

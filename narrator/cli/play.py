@@ -2,12 +2,14 @@
 
 import argparse
 import asyncio
+import errno
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from ipaddress import IPv4Address
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -60,8 +62,16 @@ def run(args: argparse.Namespace) -> int:
 
         # Windows's usual loop closes a listening socket for good if one connection is reset as it arrives.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.get_loop().set_exception_handler(_report_unless_reset)
             runner.run(_serve(draft, args, stack, ready))
     return 0
+
+
+def _report_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """On Windows, accepting a connection that a phone has already reset is an error, and a harmless one."""
+    error = context.get("exception")
+    if not (isinstance(error, OSError) and error.errno in (errno.ECONNRESET, errno.ENOTCONN)):
+        loop.default_exception_handler(context)
 
 
 async def _serve(

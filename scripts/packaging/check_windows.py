@@ -112,7 +112,9 @@ async def play(url: str, room: VirtualRoom) -> None:
         await Page(session, url).connect()
         print(f"Both servers took a new connection after {RESETS} resets each.", flush=True)
 
-        roles = journal.read(journal.saved_games()[0]).game.roles
+        while not (roles := journal.read(journal.saved_games()[0]).game.roles):
+            await laptop.send("skip")
+            await asyncio.sleep(1)
         killer = next(name for name in PLAYERS if roles[name] == "killer")
         ballots = await vote_out(killer, laptop, room)
         await until(lambda: phones[0].view == "end")

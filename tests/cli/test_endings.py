@@ -1,5 +1,6 @@
-"""Ways in which a command's output can fail."""
+"""Ways in which a command's output and connections can fail."""
 
+import asyncio
 import errno
 import io
 import os
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from narrator.audio.samples import RATE
-from narrator.cli import main, output
+from narrator.cli import main, output, play
 from narrator.script.speech import Captions
 from tests.cli.test_cli import FINISHED
 
@@ -70,3 +71,16 @@ def test_replay_prints_no_control_codes_from_an_edited_game(tmp_path, capsys):
     assert main(["replay", str(tmp_path / "game.jsonl")]) == 0
     printed = capsys.readouterr().out
     assert "Ben" in printed and not set(printed) & set("\x1b\x9b\x07")
+
+
+def test_play_uses_the_loop_that_survives_a_reset_and_keeps_quiet_about_one(monkeypatch, caplog):
+    async def serve(*_):
+        loop = asyncio.get_running_loop()
+        assert isinstance(loop, asyncio.SelectorEventLoop)
+        for code in (errno.ECONNRESET, errno.ENOTCONN, errno.EMFILE):
+            loop.call_exception_handler({"message": errno.errorcode[code], "exception": OSError(code, "")})
+
+    monkeypatch.setattr(asyncio.events, "new_event_loop", None)  # On Windows this gives the other kind.
+    monkeypatch.setattr(play, "_serve", serve)
+    assert main(["play"]) == 0
+    assert caplog.messages == ["EMFILE"]
