@@ -11,9 +11,9 @@ from narrator.commands import Command, Verb, pick
 from narrator.engine.public import Public
 from narrator.language import page, text
 from narrator.language.names import as_said
-from narrator.screens.controls import clock, controls
+from narrator.screens.controls import BY_SEAT, clock, controls
 from narrator.views import recap
-from narrator.views.scene import MARKS, Cell, Mark, Moment, Panel, Scene, View
+from narrator.views.scene import MARKS, Cell, Moment, Panel, Scene, View
 
 # In place of these keys, the label is typed.
 UNTYPABLE = ("", "Space", "Backspace", "Escape")
@@ -41,10 +41,10 @@ def screen(scene: Scene, look: Panel | None, width: int) -> str:
 def options(scene: Scene) -> str:
     """What can be typed, names apart."""
     verbs = {command.verb for command in scene.keyed}
-    names = {Verb.NAME: "console.screen.a_name", Verb.LEAVE: "console.screen.a_leaver"}
-    offered = [text(key) for verb, key in names.items() if verb in verbs]
+    for_each_guest = (*BY_SEAT, Verb.DECLARE)
+    offered = [text(f"console.screen.by_name.{verb}") for verb in for_each_guest if verb in verbs]
     for control in controls(scene):
-        if control.command.verb not in names:
+        if control.command.verb not in for_each_guest:
             key = "" if control.key in UNTYPABLE else f" [{_typable(control.key, scene.public)}]"
             offered.append(_typable(control.label.lower(), scene.public) + key)
     wording = "console.screen.listening" if scene.listening else "console.screen.type"
@@ -84,14 +84,13 @@ def _typable(word: str, public: Public) -> str:
 
 
 def _moment(moment: Moment, width: int) -> str:
-    news = [moment.headline or "…", ", ".join(moment.names), moment.detail]
+    names = ", ".join(moment.names)
+    news = [moment.headline or "…", "" if names in moment.headline else names, moment.detail]
     return "\n".join(line.center(width).rstrip() for part in news for line in wrap(part, width))
 
 
 def _panel(panel: Panel, keys: Mapping[Command, str], width: int) -> list[str]:
-    # A player who is out is listed only if there is something to show about them.
-    shown = [cell for cell in panel.cells if not cell.out or cell.mark is not Mark.NONE]
-    cells = _columns([_cell(cell, keys.get(pick(cell.name), "")) for cell in shown], width)
+    cells = _columns([_cell(cell, keys.get(pick(cell.name), "")) for cell in panel.cells], width)
     word = panel.word and text("console.screen.word", word=panel.word)
     return [panel.title, indent(panel.card, "    "), cells, fill(panel.note, width), word]
 
@@ -109,6 +108,8 @@ def _seat(scene: Scene, name: str, key: str) -> str:
         role = public.role_on_show(name)
         parts.append(text("console.screen.out_as", role=role) if role else text("console.screen.out"))
     else:
+        if name in public.declared:
+            parts.append(f"({public.role_on_show(name)})")
         if name in public.candidates and public.candidates != public.living:
             parts.append("*")
         if name in ballots:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,7 @@ class Terminal:
         )
 
     def wait_for(self, text):
-        wait_until(lambda: text in self.run("capture-pane", "-p"), timeout=90)
+        wait_until(lambda: text in self.run("capture-pane", "-p"), timeout=45)
 
     def answer(self, text, line):
         self.wait_for(text)
@@ -74,10 +75,14 @@ def test_a_moderated_game_with_no_secret_left_in_the_scrollback(terminal):
     terminal.answer("Carry on with the saved game", "y")
     terminal.answer("Discussion", "zed")
     terminal.answer("“zed” is not a choice now.", "vote")
-    for voter in (name for name in NAMES if name != victim):
-        terminal.answer(f">  {voter}", medic if voter == killer else killer)
+    terminal.wait_for("The vote")
+    while voter := journal.unfinished().game.public.voter:
+        terminal.wait_for(f">  {voter}")
+        time.sleep(0.7)  # Any sooner, the last voter's choice again would count as a double press.
+        terminal.answer("", medic if voter == killer else killer)
+        wait_until(lambda: journal.unfinished().game.public.voter != voter)
     terminal.answer("The tally", "y")
-    terminal.answer("Victory to the Townspeople", "new table")
+    terminal.answer("new table", "new table")
     terminal.wait_for(f"{killer} was put out.")
     assert Draft.last().guests.scores.get(medic) == 1
 

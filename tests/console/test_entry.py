@@ -59,6 +59,14 @@ def test_a_name_also_says_who_is_leaving():
     assert understand("anni", asking(NAMES, leaving), None) == leaving
 
 
+def test_a_declaration_is_typed_after_the_name():
+    declarations = [Command(Verb.DECLARE, name) for name in NAMES]
+    scene = asking(NAMES, *map(pick, NAMES), *declarations)
+    assert understand("annie declares", scene, None) == Command(Verb.DECLARE, "Annie")
+    assert understand("anni", scene, None) == pick("Annie")
+    assert "annie" not in options(scene)
+
+
 def test_news_takes_over_the_screen_and_a_held_breath_gives_nothing_away():
     scene = replace(asking(NAMES), moment=Moment("dawn", "A death", "In the mill", ("Annie",)))
     shown = screen(scene, None, 80)
