@@ -7,8 +7,9 @@ from narrator.console.guests import agree, settle
 from narrator.engine.rules import Mode
 from narrator.errors import NarratorError
 from narrator.language import text
+from narrator.presets.casts import cast_rule
 from narrator.setup.draft import Draft
-from narrator.setup.forecast import forecast
+from narrator.setup.odds import odds_for, side_name
 from narrator.setup.party import Party
 from narrator.setup.roster import Roster
 from narrator.storage import journal
@@ -36,12 +37,15 @@ def new_table(party: Party, mode: Mode, *, ask_names: bool) -> Table:
     if ask_names:
         party.draft = _ask_names(party.draft)
     table = party.draft.but(mode=mode).table()
-    rules, expected = table.rules, forecast(table.rules, len(table.players))
+    rules, odds = table.rules, odds_for(table.rules, len(table.players))
     print(text("console.setup.cast", title=rules.title, cast=rules.describe(table.new_game().public.cast)))
-    print(text("console.setup.chance", chance=f"{expected.town_chance:.0%}"))
-    if expected.fairer:
-        cast, chance = expected.fairer
-        print(text("console.setup.fairer", chance=f"{chance:.0%}", killers=cast["killer"]))
+    print(odds.assumes)
+    for side, chance in odds.chances.items():
+        print(text("console.setup.chance", side=side_name(rules, side), chance=f"{chance:.0%}"))
+    if odds.fairer:
+        cast, chance = odds.fairer
+        rule = cast_rule(cast) if rules.cast else f"killers={cast['killer']}"
+        print(text("console.setup.fairer", chance=f"{chance:.0%}", rule=rule))
     return party.begin(table)
 
 
