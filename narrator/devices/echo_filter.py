@@ -92,13 +92,13 @@ class EchoFilter:
         """The echo of all but the first `SPAN - BLOCK` samples, which only reverberate into it."""
         response = irfft(self._room)[:, :BLOCK].ravel()
         size = 1 << (len(played) - 1).bit_length()
-        echo = irfft(rfft(self._slopes @ _bent(played), size) * rfft(response, size), size)
+        echo = irfft(rfft(_mix(self._slopes, _bent(played)), size) * rfft(response, size), size)
         return np.asarray(echo[SPAN - BLOCK : len(played)], np.float32)
 
     def restart(self, played: Sound, heard: Sound) -> float:
         """The echo was found anew in `heard`. Gives the share of that which the filter can't explain."""
         echo = self.echo_of(played)
-        gain = float(heard @ echo / (echo @ echo + 1e-12))
+        gain = float(_mix(heard, echo) / (_mix(echo, echo) + 1e-12))
         unexplained = float((heard - gain * echo).var())
         self._room *= gain
         self._room_doubt += unexplained / (played.var() + 1e-12) * FADING
@@ -116,8 +116,8 @@ class EchoFilter:
         parts = rfft(sliding_window_view(_bent(played), 2 * BLOCK, axis=1)[:, ::-BLOCK])
         through = (parts * self._room).sum(axis=1)
         # What a little more of each unknown, from the slip on, would add to the echo.
-        effects = irfft(np.vstack([self._slopes @ through * _TURN, through]))[:, BLOCK:]
-        echo = self._slopes @ effects[1:]
+        effects = irfft(np.vstack([_mix(self._slopes, through) * _TURN, through]))[:, BLOCK:]
+        echo = _mix(self._slopes, effects[1:])
         # Where the microphone may have clipped, it says nothing of the echo or of anybody else.
         self._loudest = max(self._loudest * 0.9999, float(np.abs(heard).max()))
         clipped = (np.abs(heard) > 0.8 * self._loudest) & (np.abs(echo) > 0.8 * self._loudest)
@@ -125,16 +125,16 @@ class EchoFilter:
         spectra = _spectra(signals)
 
         weights = 1 / (smoothed(np.abs(spectra[0]) ** 2, 9) + self._unexplained + SILENCE)
-        products = ((spectra * weights) @ spectra.conj().T).real
+        products = np.einsum("ik,jk", spectra * weights, spectra.conj()).real
         doubt, change = self._fit_unknowns(products[2:, 2:], products[2:, 0])
-        left = spectra[0] - change[SLIP:] @ spectra[2:]
-        parts = np.tensordot(self._slopes, parts, 1)
+        left = spectra[0] - _mix(change[SLIP:], spectra[2:])
+        parts = _mix(self._slopes, parts)
         room_doubt = (self._room_doubt * np.abs(parts) ** 2).sum(axis=0) / 2
 
         # Whoever else is speaking, the block should hold the predicted echo once: no more and no less.
         information = max(products[1, 1], 1e-9)
         excess = products[1, 0] / information
-        unsure = weights @ room_doubt / information
+        unsure = _mix(weights, room_doubt) / information
         if abs(excess) > 0.3 + 4 * information**-0.5 + unsure:
             return None
         # A slight fault shows only over several blocks, in what the unknowns fail to explain.
@@ -147,7 +147,7 @@ class EchoFilter:
         self._unknowns += change
         self._learn_room(parts, left, room_doubt)
         return Echo(
-            np.where(clipped, heard, echo + change[SLIP:] @ effects).astype(np.float32),
+            np.where(clipped, heard, echo + _mix(change[SLIP:], effects)).astype(np.float32),
             room_doubt,
             present=bool(information > 6 and error < 0.2 and abs(excess) < 0.4),
             fits=bool(slight < 0.08 + 3 * error),
@@ -171,6 +171,11 @@ class EchoFilter:
         self._room += rfft(change[:, :BLOCK], 2 * BLOCK)
         self._room_doubt *= 1 - step * np.abs(parts) ** 2 / 2
         self._room_doubt += RESTLESS * np.abs(self._room) ** 2
+
+
+def _mix(amounts: Spectrum, rows: Spectrum) -> Spectrum:
+    """The weighted sum of the rows. `@` would start BLAS's threads, which spin on a busy laptop."""
+    return np.asarray(np.einsum("i,i...", amounts, rows))
 
 
 def _bent(played: Sound) -> Sound:

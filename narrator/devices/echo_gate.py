@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from numpy.fft import irfft, rfft
@@ -40,8 +41,8 @@ class EchoGate:
         self._held: deque[Held] = deque()
         self._left = self._echo = np.zeros(2 * BLOCK, np.float32)
         self._fading_echo = np.zeros(BINS)
-        self._quiet: deque[Spectrum] = deque([np.zeros(BINS)], NOISE_MEMORY)
-        self._noise: Spectrum | None = None
+        self._quiet: deque[tuple[float, Spectrum]] = deque(maxlen=NOISE_MEMORY)
+        self._noise = np.zeros(BINS)
         self._leaks: deque[tuple[Spectrum, float]] = deque(maxlen=LEAK_MEMORY)
         self._leak = UNMEASURED
         self._signs: deque[bool] = deque(maxlen=4)
@@ -53,47 +54,36 @@ class EchoGate:
         """The share of the echo's power that subtraction has lately left, above the room's own noise."""
         return float(self._leak[-1])
 
-    @property
-    def noise(self) -> Spectrum:
-        """The power in each bin, over the quieter half of the latest blocks between lines."""
-        if self._noise is None:
-            by_level = sorted(self._quiet, key=lambda power: power[_SPEECH].sum())
-            self._noise = np.mean(by_level[: len(by_level) // 2 + 1], axis=0)
-        return self._noise
-
     def restart(self) -> None:
         """What was measured of the leak no longer holds."""
         self._leaks.clear()
         self._leak = UNMEASURED
 
     def between_lines(self, sound: Sound) -> list[Sound]:
-        self._quiet.append(np.abs(self._spectrum(sound)) ** 2)
-        self._noise, self._open_for = None, 0
-        self._echo = np.zeros_like(self._echo)
+        self._take(sound, in_line=False)
+        self._open_for, self._echo = 0, np.zeros_like(self._echo)
         return [*self._release(keep=0), sound]
 
     def without_echo(self, sound: Sound) -> list[Sound]:
-        self._spectrum(sound)
+        self._take(sound, in_line=False)
         self._held.append(Held(sound, passes=True))
         return self._release(keep=HOLD)
 
     def shut(self, sound: Sound) -> list[Sound]:
         """The narrator's voice may be in this block, and so in those just before it."""
-        self._held.append(Held(sound, passes=False))
-        self._open_for = 0
-        self._signs.clear()
-        return [self._room_noise() for _ in self._release(keep=0)]
+        self._take(sound, in_line=True)
+        return self._withdraw()
 
     def subtracted(self, heard: Sound, echo: Echo) -> list[Sound]:
         left = heard - echo.sound
-        spectrum = self._spectrum(left)
+        spectrum = self._take(left, in_line=True)
         self._echo = np.append(self._echo[BLOCK:], echo.sound)
         echo_power = smoothed(np.abs(rfft(self._echo * _WINDOW)) ** 2, 5)
         self._fading_echo = np.maximum(echo_power, self._fading_echo / 2)
-        power, noise = smoothed(np.abs(spectrum) ** 2, 3), smoothed(self.noise, 5) + SILENCE
+        power, noise = smoothed(np.abs(spectrum) ** 2, 3), smoothed(self._noise, 5) + SILENCE
         self._measure_leak(power, noise)
         if self.leak > MOST_LEAK or not echo.fits:
-            return self.shut(left)
+            return self._withdraw()
 
         # Bins that hold no more than the usual leak are lowered to the room's noise.
         leak = MARGIN * self._leak[:-1].repeat(WIDTHS) * self._fading_echo
@@ -114,9 +104,25 @@ class EchoGate:
                 held.passes = True
         return self._release(keep=HOLD)
 
-    def _spectrum(self, sound: Sound) -> Spectrum:
+    def _take(self, sound: Sound, *, in_line: bool) -> Spectrum:
+        """Gives the spectrum of the last two blocks, and learns the room's noise from it."""
         self._left = np.append(self._left[BLOCK:], sound)
-        return rfft(self._left * _WINDOW)
+        spectrum = rfft(self._left * _WINDOW)
+        power = np.abs(spectrum) ** 2
+        level = float(power[_SPEECH].sum())
+        if not in_line or level < 2 * self._noise[_SPEECH].sum():
+            self._quiet.append((level, power))
+            quietest = sorted(self._quiet, key=itemgetter(0))[: len(self._quiet) // 3 + 1]
+            self._noise = np.mean([power for _, power in quietest], axis=0)
+        return spectrum
+
+    def _withdraw(self) -> list[Sound]:
+        """Noise in place of this block and of all that are held."""
+        count = len(self._held) + 1
+        self._held.clear()
+        self._signs.clear()
+        self._open_for = 0
+        return [self._room_noise() for _ in range(count)]
 
     def _measure_leak(self, power: Spectrum, noise: Spectrum) -> None:
         """In each band, and last in all of speech's."""
@@ -138,4 +144,4 @@ class EchoGate:
     def _room_noise(self) -> Sound:
         """After silence, the recogniser would take the room's murmur for speech."""
         phases = np.exp(2j * np.pi * self._chance.random(BINS))
-        return irfft(np.sqrt(2 * self.noise) * phases)[:BLOCK].astype(np.float32)
+        return irfft(np.sqrt(2 * self._noise) * phases)[:BLOCK].astype(np.float32)

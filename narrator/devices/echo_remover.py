@@ -17,6 +17,7 @@ from narrator.hearing.sound import HEARING_RATE, Sound
 EARLIEST, LATEST = -0.2, 1.0
 JITTER = 0.1  # of the times that the devices give
 REVERBERATION = 0.2
+BREAK = 0.5  # between two blocks
 
 # All in blocks.
 SEARCH_EVERY, SEARCH_OVER = 3, 32
@@ -52,7 +53,7 @@ class EchoRemover:
         self._power_in_lines = deque([0.0], 125)
         self._power_between = deque([0.0], 125)
         self._cleaned: deque[bool] = deque(maxlen=2 * PATIENCE)
-        self._blocks = 0
+        self._blocks, self._last_block = 0, 0.0
         # Blocks that plainly held the echo: since it was last found, and in all.
         self._sightings = self._all_sightings = 0
         # Since the last of those: blocks of the voice, and blocks too quiet to hold the echo that was due.
@@ -65,10 +66,14 @@ class EchoRemover:
     @property
     def hears_over_speech(self) -> bool:
         """A short loss of the echo does not count, as the gate is shut for that long."""
-        return not self.gone and (sum(tuple(self._cleaned)) > PATIENCE or self._no_echo)
+        return self._no_echo or (sum(tuple(self._cleaned)) > PATIENCE and not self.gone)
 
     def hear(self, heard: Sound, when: float) -> list[Sound]:
         """Takes a block that ended at `when`, and gives the blocks that are ready for the recogniser."""
+        if when - self._last_block > BREAK:  # The microphone has missed some sound.
+            self._lose_step()
+            self._unseen = 0
+        self._last_block = when
         if when > self._played.until + LATEST + REVERBERATION:  # The speakers have stopped.
             return self._gate.between_lines(heard)
         if when > self._played.until + self.delay + JITTER:  # What they played is not known yet.
@@ -110,9 +115,9 @@ class EchoRemover:
 
     @property
     def _no_echo(self) -> bool:
-        """None can be found, and the microphone is no louder during lines than between them."""
+        """None has been found, and the microphone is no louder during lines than between them."""
         in_lines, between = tuple(self._power_in_lines), tuple(self._power_between)
-        if self.gone or self._unseen <= PATIENCE:
+        if self._all_sightings >= SETTLED or self._unseen <= PATIENCE:
             return False
         return median(in_lines) <= 3 * median(between) + 1e-9
 
