@@ -38,7 +38,7 @@ def envelope(signal: Signal, frame: int) -> Signal:
 
 @cache
 def effect(name: str) -> Samples:
-    """One of "night" (a seamless loop), "tone", "dawn" and "gavel". Read-only, as it is shared."""
+    """One of "night" (a seamless loop), "tone", "dawn", "death" and "gavel". Shared, so read-only."""
     with as_file(files("narrator.sounds") / f"{name}.wav") as path:
         return read_wav(path)
 

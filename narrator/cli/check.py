@@ -10,6 +10,7 @@ from narrator.devices.device import device_names
 from narrator.devices.microphone import Microphone
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.storage.settings import Settings
 
 
@@ -43,9 +44,12 @@ def _show(findings: Iterable[checkup.Finding]) -> bool:
     """Prints each as it comes, and tells whether all is well."""
     ok = True
     for finding in findings:
-        print(f"{'ok' if finding.ok else 'FIX':4}{finding.subject:12}{finding.text}", flush=True)
+        verdict = text("sound.check.ok" if finding.ok else "sound.check.fix")
+        print(f"{verdict:4}{finding.subject:12}{finding.text}", flush=True)
         if not finding.ok:
             print(f"{'':16}{finding.advice}", flush=True)
+        if finding.result == "broken":
+            print(f"{'':16}{text('sound.list.hint', kind=finding.subject)}", flush=True)
         ok &= finding.ok
     return ok
 
@@ -58,8 +62,8 @@ def _list(settings: Settings) -> None:
 
 def _list_choices(kind: str, names: Iterable[str], chosen: str | None) -> None:
     names = list(dict.fromkeys(names))
-    print(f"--{kind}" if names else f"--{kind}: none found")
+    print(f"--{kind}" if names else text("sound.list.none", kind=kind))
     for name in names:
         print(f"  {'*' if name == (chosen or checkup.DEFAULT) else ' '} {name!r}")
     if chosen and chosen not in names:
-        print(f"  * {chosen!r} (not found)")
+        print("  *", text("sound.list.not_found", name=repr(chosen)))

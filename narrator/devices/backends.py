@@ -28,6 +28,8 @@ class Backend(Protocol):
     def devices(self, kind: Kind) -> dict[str, Any]:
         """The backend's own handles, by name."""
 
+    def default_microphone(self) -> str: ...
+
     def open_output(self, device: str | None) -> Output: ...
 
     def open_input(self, device: str | None) -> AudioSource: ...
@@ -45,6 +47,9 @@ class PyAudio:
         api = self._audio.get_default_host_api_info()["index"]  # Windows lists a device once for each API
         found = map(self._audio.get_device_info_by_index, range(self._audio.get_device_count()))
         return {info["name"]: info for info in found if info[channels] and info["hostApi"] == api}
+
+    def default_microphone(self) -> str:
+        return str(self._audio.get_default_input_device_info()["name"])
 
     def open_output(self, device: str | None) -> Output:
         info = self.devices("speakers")[device] if device else self._audio.get_default_output_device_info()
@@ -83,6 +88,13 @@ class Miniaudio:
         devices = miniaudio.Devices(self._backends)
         found = devices.get_playbacks() if kind == "speakers" else devices.get_captures()
         return {info["name"]: info["id"] for info in found}
+
+    def default_microphone(self) -> str:
+        # The wrapper does not say which is the default, but the library describes it when given no id.
+        devices, info = miniaudio.Devices(self._backends), miniaudio.ffi.new("ma_device_info*")
+        kind = miniaudio.DeviceType.CAPTURE.value
+        miniaudio.lib.ma_context_get_device_info(devices._context, kind, miniaudio.ffi.NULL, info)
+        return str(miniaudio.ffi.string(info.name).decode())
 
     def open_output(self, device: str | None) -> Output:
         stream, rate = self._open(miniaudio.PlaybackDevice, "speakers", device, self.OUTPUT_PERIOD_MS, 2)

@@ -2,26 +2,24 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from narrator.audio.samples import Signal, effect, envelope
 from narrator.audio.voice import VOICES, Voice, load_voice
-from narrator.devices import echo
-from narrator.devices.device import Device, device_names
+from narrator.devices.device import device_names
+from narrator.devices.echo_probe import measure_delay
 from narrator.devices.messages import BLOCK, Kind
 from narrator.devices.microphone import Microphone
+from narrator.devices.mute import muted
 from narrator.devices.speakers import Speakers
 from narrator.errors import NarratorError
+from narrator.hearing.sound import Sound
+from narrator.language import fill, page, text
 from narrator.storage.settings import Settings
 
-__all__ = ["Finding", "check_models", "choose", "device_names", "run"]
-
 DEFAULT = "default"
-GREETING = "This is your narrator. Everyone at the table should hear me clearly."
-PROMPT = "After the tone, say a few words from the farthest seat."
 LISTEN_SECONDS = 3.0
 FAINTEST_DB = -55
 ABOVE_ROOM_DB = 10
@@ -33,6 +31,7 @@ class Finding:
     subject: str  # "voice", "hearing", "speakers", "echo" or "microphone"
     text: str
     advice: str | None = None  # what to do, if anything is wrong
+    result: str = ""  # the id of its wording
 
     @property
     def ok(self) -> bool:
@@ -62,8 +61,8 @@ def _match(kind: str, wanted: str, names: list[str]) -> str | None:
     if len(fits) == 1 and wanted.strip():
         return fits[0]
     choices = ", ".join(map(repr, dict.fromkeys([*(fits or names), DEFAULT])))
-    trouble = "fits more than one choice" if len(fits) > 1 else "is not a choice"
-    raise NarratorError(f"{wanted!r} {trouble} of {kind}. Choose from {choices}.")
+    trouble = "ambiguous" if len(fits) > 1 else "unknown"
+    raise NarratorError(text(f"sound.settings.{trouble}", wanted=repr(wanted), kind=kind, choices=choices))
 
 
 def check_models(voice_name: str | None) -> Iterator[Finding]:
@@ -73,16 +72,16 @@ def check_models(voice_name: str | None) -> Iterator[Finding]:
     try:
         voice = load_voice(voice_name)
     except NarratorError as error:
-        yield Finding("voice", "There is no voice, so there will only be captions.", str(error))
+        yield replace(_found("voice", "missing"), advice=str(error))
     else:
-        voice.render(GREETING)
-        yield Finding("voice", f"The voice is {voice.name}.", voice.notice)
+        voice.render(text("sound.check.greeting"))
+        yield replace(_found("voice", "ready", name=voice.name), advice=voice.notice)
     try:
         recogniser.load()
     except NarratorError as error:
-        yield Finding("hearing", "Speech can't be recognised, so only keys and clicks will work.", str(error))
+        yield replace(_found("hearing", "missing"), advice=str(error))
     else:
-        yield Finding("hearing", "The speech recogniser is ready, and needs no internet.")
+        yield _found("hearing", "ready")
 
 
 def run(
@@ -94,75 +93,61 @@ def run(
     """Tests open devices, blocking for some 15 s, and saves the echo delay. `ask` shows what to do now."""
 
     def say(line: str) -> bool:
-        speech = [voice.render(line)] if voice else []
+        speech = [voice.render(text(line))] if voice else []
         return speakers.play_through(np.concatenate([*speech, effect("tone")]))
 
-    if playing := speakers.ready() and say(GREETING):
-        yield Finding("speakers", "A greeting was played. Set the volume so that the whole table hears it.")
+    if not (speakers.ready() and say("sound.check.greeting")):
+        output = _found("speakers", "broken")
     else:
-        yield _broken("speakers", speakers)
+        output = _found("speakers", "muted" if "speakers" in muted(speakers, microphone) else "played")
+    yield output
     if not microphone.ready():
-        yield _broken("microphone", microphone)
+        yield _found("microphone", "broken")
         return
 
     faults = microphone.faults
-    delay = echo.measure_delay(speakers, microphone) if playing else None
-    if playing:
+    delay = measure_delay(speakers, microphone) if output.ok else None
+    if delay is not None:
         yield _save_delay(delay)
-    ask(PROMPT if playing else "Now say a few words from the farthest seat.")
-    if playing:
-        say(PROMPT)
+    ask(text("sound.check.speak" if output.ok else "sound.check.speak_now"))
+    if output.ok:
+        say("sound.check.speak")
         time.sleep(0.3 + (delay or 0))  # or the tone would pass for a voice
-    blocks: list[NDArray[np.float32]] = []
+    blocks: list[Sound] = []
     with microphone.overheard(blocks.append):
         time.sleep(LISTEN_SECONDS)
     if microphone.faults != faults or not blocks:
-        yield _broken("microphone", microphone)
-    elif delay is None and not np.any(blocks):  # one that heard the echo only has a noise gate
-        yield Finding(
-            "microphone",
-            "The microphone gives pure zeros, so it is muted or this program may not use it.",
-            "Unmute it, and allow your terminal to use the microphone in the system's privacy settings.",
-        )
+        level = _found("microphone", "broken")
+    elif delay is None and not np.any(blocks):  # One that heard the echo only has a noise gate.
+        level = _found("microphone", "muted")
     else:
-        yield judge_level(np.concatenate(blocks))
+        level = judge_level(np.concatenate(blocks))
+    if output.ok and delay is None:
+        # Whoever spoke at the right moment heard the tone, so this microphone removes echo by itself.
+        yield _found("echo", "cancelled" if level.ok else "unheard")
+    yield level
 
 
 def judge_level(heard: Signal) -> Finding:
     """Of a recording in which somebody was asked to speak."""
     if np.mean(np.abs(heard) > 0.99) > CLIPPED_SHARE:
-        return Finding("microphone", "The microphone is overloaded.", "Turn its input level down.")
+        return _found("microphone", "overloaded")
     levels = 20 * np.log10(envelope(heard - heard.mean(), BLOCK).clip(min=1e-5))
     room, voice = np.percentile(levels, [10, 95])
-    measured = f"{voice:.0f} dBFS at its loudest, over a room at {room:.0f} dBFS"
     if voice < FAINTEST_DB:
-        advice = "Turn its input level up or move the laptop closer, and speak after the tone."
-        return Finding("microphone", f"Next to nothing was heard: {measured}.", advice)
-    if voice - room < ABOVE_ROOM_DB:
-        advice = "Turn any music down or move the laptop closer, and speak after the tone."
-        return Finding("microphone", f"No voice stood out: {measured}.", advice)
-    return Finding("microphone", f"The level is good: {measured}.")
+        return _found("microphone", "faint")
+    return _found("microphone", "drowned" if voice - room < ABOVE_ROOM_DB else "good")
 
 
-def _save_delay(delay: float | None) -> Finding:
-    if delay is None:
-        return Finding(
-            "echo",
-            "The microphone did not hear the speakers, so the delay is not measured.",
-            "Turn the volume up and unplug any headphones. If you heard two sweeps clearly and the "
-            "microphone passes, it cancels echo by itself, and all is well.",
-        )
-    text = f"The microphone hears the speakers {delay * 1000:.0f} ms late."
+def _save_delay(delay: float) -> Finding:
+    finding = _found("echo", "measured", milliseconds=round(delay * 1000))
     try:
         Settings.load().but(echo_delay=delay).save()
     except NarratorError as error:
-        return Finding("echo", text, str(error))
-    return Finding("echo", f"{text} The narrator will wait that out before it listens.")
+        return replace(finding, advice=str(error))
+    return finding
 
 
-def _broken(kind: Kind, device: Device) -> Finding:
-    return Finding(
-        kind,
-        f"No sound flows ({device.cause or 'the test was interrupted'}).",
-        f"Plug in the {kind}, or pick from `narrator check --list` with `narrator check --{kind} NAME`.",
-    )
+def _found(subject: str, result: str, **fields: object) -> Finding:
+    wording = page("sound")["found"][subject][result]
+    return Finding(subject, fill(wording["text"], **fields), wording.get("advice"), result)

@@ -28,11 +28,16 @@ class MuteSwitches:
 
     def _watch(self) -> None:
         while not self._closed.wait(POLL_SECONDS):
-            try:
-                self.muted = _muted(*self._devices())
-            except Exception:  # The system does not say, which leaves the echo to tell.
-                log.debug("The mute switches could not be read", exc_info=True)
-                self.muted = set()
+            self.muted = muted(*self._devices())
+
+
+def muted(speakers: Device, microphone: Device) -> set[Kind]:
+    """Those of the two that the system has muted, or turned down to zero."""
+    try:
+        return _muted(speakers, microphone)
+    except Exception:  # The system does not say, which leaves the echo to tell.
+        log.debug("The mute switches could not be read", exc_info=True)
+        return set()
 
 
 if sys.platform == "win32":

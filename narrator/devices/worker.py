@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import soxr
 from speech_recognition import AudioSource
 
 from narrator.audio.samples import RATE, Samples, silence, to_samples, to_signal
-from narrator.devices import messages
+from narrator.devices import built_in, messages
 from narrator.devices.backends import Output, open_backend
 from narrator.devices.messages import (
     BLOCK,
@@ -106,6 +107,18 @@ def record(source: AudioSource, report: Report) -> None:
             report(Recorded(block, time.monotonic() - len(ready) / HEARING_RATE))
 
 
+def open_microphone(device: str | None, backend_name: str | None) -> AudioSource:
+    if not device and (source := built_in.pulse_source()):
+        # Every library that records through the sound server follows these.
+        os.environ.setdefault("PULSE_SOURCE", source)
+        os.environ.setdefault("PIPEWIRE_NODE", source)
+    backend = open_backend(backend_name)
+    if not device and sys.platform != "linux":
+        names = backend.devices("microphone"), backend.devices("speakers")
+        device = built_in.in_place_of(backend.default_microphone(), *names)
+    return backend.open_input(device)
+
+
 def serve(task: object, orders: SimpleQueue[Play], report: Report) -> None:
     report(Opening())
     try:
@@ -116,7 +129,7 @@ def serve(task: object, orders: SimpleQueue[Play], report: Report) -> None:
             case Open("speakers", device, backend):
                 play(open_backend(backend).open_output(device), orders, report)
             case Open("microphone", device, backend):
-                record(open_backend(backend).open_input(device), report)
+                record(open_microphone(device, backend), report)
     except Exception as error:  # whatever it is, narrator tells the host and starts another worker
         report(Failed(f"{type(error).__name__}: {error}"))
 

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import BaseModel, Field, ValidationError
 
 from narrator.errors import NarratorError
+from narrator.language import text
 from narrator.storage import folders
 
 
@@ -24,7 +25,7 @@ class Settings(BaseModel, frozen=True):
         except FileNotFoundError:
             return cls()
         except (OSError, ValidationError) as error:
-            raise NarratorError(f"Can't read the settings in {_path()}. Delete that file.") from error
+            raise NarratorError(text("sound.settings.unreadable", file=_path())) from error
 
     def save(self) -> None:
         draft = _path().with_suffix(".new")  # so that a full disk leaves the old settings whole
@@ -33,7 +34,7 @@ class Settings(BaseModel, frozen=True):
             draft.write_bytes(self.model_dump_json(indent=2).encode())
             draft.replace(_path())
         except OSError as error:
-            raise NarratorError(f"Can't save the settings in {_path()}: {error.strerror}.") from error
+            raise NarratorError(text("sound.settings.unsaved", file=_path(), cause=error.strerror)) from error
 
     def but(self, **changes: str | float | None) -> Self:
         return self.model_validate({**dict(self), **changes})

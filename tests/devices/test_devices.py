@@ -117,6 +117,17 @@ def test_the_microphone_gives_16_khz_floats_and_tells_of_zeros(room):
     assert np.percentile(heard, 99) == pytest.approx(0.25, abs=0.01)
 
 
+def test_the_built_in_microphone_is_opened_when_a_bluetooth_one_is_the_default(room, monkeypatch):
+    room.add_microphone("laptop", bus="pci", hears="table")
+    room.add_microphone("headset", bus="bluetooth", hears="spare")
+    monkeypatch.delenv("PULSE_SOURCE")
+    blocks = []
+    with Microphone(blocks.append) as microphone:
+        assert microphone.ready(), microphone.cause
+        room.say(beep(1000, 0.2), RATE)
+        wait_until(lambda: np.any(blocks), timeout=5)
+
+
 def cause(fault, room, speakers, microphone):
     if fault == "stall":
         room.stall()

@@ -4,7 +4,9 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from narrator.commands import SKIP, YES
 from narrator.devices.laptop import Devices
+from narrator.engine.public import Phase
 from narrator.rooms.evening import Evening
 from narrator.storage.settings import Settings
 from tests.support.rehearsal import Frame, table_of
@@ -32,8 +34,19 @@ class Watcher:
         self.evening.enter(command, prompt)
         self.until(lambda scene: scene.prompt != prompt)
 
-    def _show(self, scene, look):
-        self.frames.append(Frame(time.monotonic(), scene, look))
+    def deal(self, until=None):
+        """Gets through the welcome and the deal by keys, or only so far."""
+        wait_until(lambda: self.frames)
+        deadline = time.monotonic() + 120
+        while not (until() if until else self.scene.public.phase is not Phase.DEAL):
+            assert time.monotonic() < deadline, f"stuck at {self.scene}"
+            scene = self.scene
+            if keys := [key for key in (SKIP, YES) if key in scene.keyed and scene.line != "welcome"]:
+                self.evening.enter(keys[0], scene.prompt)
+            time.sleep(0.2)
+
+    def _show(self, scene, panel):
+        self.frames.append(Frame(time.monotonic(), scene, panel))
 
 
 @contextmanager

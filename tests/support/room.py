@@ -208,6 +208,12 @@ class VirtualRoom:
                 "load-module", "module-loopback", route, f"latency_msec={self._echo_ms} adjust_time=0"
             )
 
+    def add_microphone(self, name, bus, hears):
+        """One more, which hears the sink of that name, and becomes the system's default."""
+        options = f"master={hears}.monitor source_name={name} source_properties=device.bus={bus}"
+        self._pactl("load-module", "module-remap-source", options)
+        self._pactl("set-default-source", name)
+
     def stall(self):
         """Freezes the card: its devices stay, but take and give nothing."""
         self._server.send_signal(signal.SIGSTOP)
