@@ -30,7 +30,7 @@ class Day:
         beats = [*self.take_lead(), self.line("discussion", time=match.speech.time(timer.left))]
         while True:
             stop_at = WARNING if timer.left > WARNING else 0
-            command = hold_floor(
+            entry = hold_floor(
                 match,
                 questions.discussion(),
                 beats,
@@ -39,9 +39,9 @@ class Day:
                 stop_at=stop_at,
                 repeat=news,
             )
-            if command == START_VOTE:
+            if entry and entry.command == START_VOTE:
                 break
-            if command == UNDO:
+            if entry:
                 beats = [self.line("nothing_to_undo")]
             elif timer.left:
                 beats = [time_left(match, timer)]
@@ -55,16 +55,20 @@ class Day:
         match.set_scene(View.DAY, "nominations")
         self._defences = {name: timer for name, timer in self._defences.items() if name in public.candidates}
         beats, call = self.take_lead(), self.line("nominations")
+        just_nominated = any(beat.line == "nominated" for beat in beats)
         if not public.candidates or not beats:
             beats.append(call)
-        command = hold_floor(
+        entry = hold_floor(
             match, questions.nominations(public.living), beats, self._nominations, repeat=[call]
         )
+        command = entry.command if entry else None
         self._nominations = Timer(match.timings.nominations, shown=True)
         if command == UNDO:
             self.undo()
-        elif command and command.verb is Verb.NAME:
-            if command.value not in public.candidates:
+        elif entry and command and command.verb is Verb.NAME:
+            if entry.corrects and just_nominated:
+                match.move(moves.Undo())
+            if command.value not in match.public.candidates:
                 match.move(moves.Nominate(command.value))
             self._lead = [self.line("nominated", command.value)]
         elif public.candidates or match.asking.confirm(self.line("no_nominee")):
@@ -78,9 +82,8 @@ class Day:
             if timer.left and command != START_VOTE:
                 match.set_scene(View.DAY, "defence", focus=name)
                 beats = [*self.take_lead(), self.line("defence", name)]
-                command = hold_floor(
-                    match, questions.defence(), beats, timer, more=seconds, repeat=beats[-1:]
-                )
+                entry = hold_floor(match, questions.defence(), beats, timer, more=seconds, repeat=beats[-1:])
+                command = entry.command if entry else None
                 if command == UNDO:
                     self.undo()
                     return False

@@ -6,7 +6,7 @@ from dataclasses import replace
 from narrator import questions
 from narrator.commands import MORE_TIME, REPEAT, TIME_LEFT, UNCLEAR, WHO_IS_ALIVE, Command, Verb, pick
 from narrator.conductor.match import Match
-from narrator.conductor.room import Prompt
+from narrator.conductor.room import Entry, Prompt
 from narrator.conductor.stage import Interruption, Timer, Why
 from narrator.engine.moves import Declare
 from narrator.engine.public import DAY
@@ -25,8 +25,8 @@ def hold_floor(
     more: float = 0,
     stop_at: float = 0,
     repeat: Sequence[Beat] | None = None,
-) -> Command | None:
-    """The first of `commands` that is certain, or None when the time is up. "More time" adds `more`."""
+) -> Entry | None:
+    """The first sure entry of `commands`, or None when the time is up. "More time" adds `more`."""
     stage, public, repeat = match.stage, match.public, beats if repeat is None else repeat
     enquiries = questions.enquiries(map(public.rules.called, public.cast))
     floor = Prompt((*commands, WHO_IS_ALIVE, REPEAT), (*commands, *enquiries), open_floor=True)
@@ -51,7 +51,7 @@ def hold_floor(
         if command in (MORE_TIME, TIME_LEFT, REPEAT):
             beats = [*(repeat if command == REPEAT else ()), time_left(match, timer)]
         elif command in commands:
-            return command
+            return replace(entry, command=command, sure=True)
         elif command.verb is Verb.DECLARE:
             declare(match, command.value)
             beats = [match.line("as_you_were")]

@@ -60,7 +60,7 @@ class _Conductor:
         if not match.mid_night:
             match.refresh_voice()
         untold = public.events[self._told :]
-        if self.paused and not public.ending and not (untold and isinstance(untold[0], Left)):
+        if self.paused and not (untold and isinstance(untold[0], Left)):
             self.paused = pauses.pause(match)
         elif not self._greeted:
             match.set_scene(View.WELCOME, "welcome")

@@ -10,8 +10,8 @@ from narrator.commands import NO, REPEAT
 from narrator.conductor.match import Match
 from narrator.conductor.room import Entry
 from narrator.conductor.turn import Turn
-from narrator.engine.duties import by_round
 from narrator.engine.moves import Pass
+from narrator.script.plan import by_round
 from narrator.script.track import Cue, Track
 
 # How often a player may have new words, or change their word, within one look.

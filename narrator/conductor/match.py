@@ -72,6 +72,8 @@ class Match:
         self.line = self.speech.line
         self.script = NightScript(self.speech)
         self.codes = CodeBook(pool, self.chance.secret)
+        # Phones are redrawn far more often than the game changes.
+        self._cards: dict[str, Panel] = {}
         scene = Scene(self.public, View.WELCOME)
         self.stage = Stage(room, scene, self._role_card, lambda: journal.warning if journal else None)
         self.asking = Asking(self.stage, self.speech)
@@ -97,7 +99,7 @@ class Match:
         return knowledge.new_lovers(self._game)
 
     def move(self, move: Move) -> None:
-        self._game = apply(self._game, move)
+        self._game, self._cards = apply(self._game, move), {}
         if self._journal:
             self._journal.record(move)
 
@@ -152,4 +154,6 @@ class Match:
         asleep = scene.view is View.DARK or (scene.view is View.PAUSE and scene.public.phase is Phase.NIGHT)
         if asleep or not self.public.dealt:
             return None
-        return panels.role_card(self.public.rules, name, self.known_to(name))
+        if name not in self._cards:
+            self._cards[name] = panels.role_card(self.public.rules, name, self.known_to(name))
+        return self._cards[name]

@@ -3,7 +3,6 @@
 from narrator.conductor import looks, panels
 from narrator.conductor.calls import play_calls
 from narrator.conductor.match import Match
-from narrator.engine.duties import count_rounds
 from narrator.engine.moves import DrawVictim, Pass
 from narrator.engine.rules import Mode
 from narrator.script import plan
@@ -37,7 +36,7 @@ def run_night(match: Match) -> None:
 
 def _choose(match: Match) -> None:
     public = match.public
-    for number in range(count_rounds(public.rules, public.cast, public.night)):
+    for number in range(plan.count_rounds(public.rules, public.cast, public.night)):
         if (step := f"round {number}") in match.public.passed:
             continue
         if number:

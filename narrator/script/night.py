@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from narrator.engine.duties import count_rounds
 from narrator.engine.roles import Effect
 from narrator.engine.rules import Mode
 from narrator.script import plan
@@ -22,6 +21,8 @@ LULL = 0.5
 PULSE = 1.0
 NAMED, LAST_WORD = 1.2, 0.4
 WALK_BACK = 6.0
+# The least time between one player's secret and the next one's, however short the lines are.
+BLANK = 1.2
 # From the tone to the verdict on a word, for a player who has found theirs.
 SAYING = 1.0
 WAKE_LINES = {
@@ -113,8 +114,8 @@ class NightScript:
         """A call, time to read, the tone, and the longest wait for a word."""
         call = self.line(key, name, Cue.DARK)
         # The board comes up as the last word of the call begins.
-        overlap = min(LAST_WORD, call.seconds / 2, self.timings.read)
-        beats = [replace(call, seconds=call.seconds - overlap), Beat(self.timings.read, Cue.READ)]
+        dark = max(BLANK / 2, call.seconds - min(LAST_WORD, self.timings.read))
+        beats = [replace(call, seconds=dark), Beat(self.timings.read, Cue.READ)]
         return Track([*beats, sound("tone"), Beat(self.timings.look, Cue.ANSWER)], night=True)
 
     def look_by_click(self, name: str) -> Track:
@@ -125,8 +126,9 @@ class NightScript:
         return Track([Beat(self.timings.correct * (3 if walked else 1), Cue.CORRECT)], night=True)
 
     def end_of_look(self, key: str = "look_end") -> Track:
-        rest = WALK_BACK if key == "look_return" else 0
-        return Track([self.line(key, cue=Cue.DARK), Beat(SAVING + rest, Cue.PASS)], night=True)
+        line = self.line(key, cue=Cue.DARK)
+        rest = WALK_BACK if key == "look_return" else max(SAVING, BLANK / 2 - line.seconds)
+        return Track([line, Beat(rest, Cue.PASS)], night=True)
 
     def card(self, name: str, seconds: float) -> Track:
         """A look of a fixed length, which needs no answer."""
@@ -143,7 +145,7 @@ class NightScript:
         seconds = self.night(mode).seconds + (first.seconds if first else 0)
         if mode is not Mode.HANDS_FREE:
             return seconds
-        seconds += count_rounds(self.rules, self.cast, night) * sum(map(self.look_seconds, names))
+        seconds += plan.count_rounds(self.rules, self.cast, night) * sum(map(self.look_seconds, names))
         if night == 1 and plan.has_lovers(self.rules, self.cast):
             seconds += sum(
                 self.card(name, self.timings.nod).seconds + self.end_of_look().seconds for name in names

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from narrator.engine.duties import Duty, all_duties
+from narrator.engine.duties import Duty, all_duties, duties_of, in_play
 from narrator.engine.roles import Cast, Effect
 from narrator.engine.rules import Mode, Rules
 
@@ -66,6 +66,22 @@ def every_night(rules: Rules, cast: Cast, mode: Mode) -> tuple[Call, ...]:
         if duty.effect(rules) is not Effect.LINK
     ]
     return (*calls, *_fates(rules, cast))
+
+
+def by_round(rules: Rules, role: str, night: int) -> list[Duty | None]:
+    """Hands-free: what a role chooses in each round of looks. To heal, it must wait for the killers."""
+    rounds: list[Duty | None] = []
+    for duty in duties_of(rules, role):
+        effect = duty.effect(rules)
+        if effect is Effect.HEAL:
+            rounds.append(None)
+        if effect is not Effect.INQUEST and (effect is not Effect.LINK or night == 1):
+            rounds.append(duty)
+    return rounds
+
+
+def count_rounds(rules: Rules, cast: Cast, night: int) -> int:
+    return max(len(by_round(rules, role, night)) for role in in_play(rules, cast))
 
 
 def after_looks(rules: Rules, cast: Cast) -> tuple[Call, ...]:

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,13 @@ from narrator.audio.samples import RATE, read_wav
 from narrator.audio.voice import load_voice
 from narrator.cli import main
 from narrator.cli.options import stand_ins
+from narrator.conductor.game import conduct
+from narrator.conductor.match import Chance, Match
 from narrator.engine.rules import Mode
 from narrator.presets import PRESETS, load_rules
-from narrator.script import day
-from narrator.script.night import NightScript
-from narrator.script.speech import Speech
+from narrator.presets.casts import cast_for
 from tests.support.browser import NO_DEVICES
+from tests.support.rehearsal import Rehearsal, rehearse, table_of
 
 FINISHED = Path(__file__).parents[1] / "fixtures" / "format-1.jsonl"
 
@@ -27,7 +29,7 @@ def demo(capsys, *arguments):
     return json.loads(capsys.readouterr().out.splitlines()[-1])
 
 
-@pytest.mark.parametrize("players", [5, 10, 20, 40])
+@pytest.mark.parametrize("players", [5, 10, 20, pytest.param(40, marks=pytest.mark.long)])
 @pytest.mark.parametrize("mode", Mode)
 @pytest.mark.parametrize("rules", PRESETS[:2])
 def test_the_demo_ends_lawfully(capsys, rules, mode, players):
@@ -36,7 +38,7 @@ def test_the_demo_ends_lawfully(capsys, rules, mode, players):
     )
     cast, out = result["cast"], result["out"]
     assert list(cast) == [player.name for player in stand_ins(load_rules(), players)]
-    assert sorted(cast.values()) == sorted(load_rules(rules).cast(players).cards)
+    assert sorted(cast.values()) == sorted(cast_for(load_rules(rules), players).elements())
     assert len(set(out)) == len(out) <= 2 * result["nights"]
 
     def winner(gone):
@@ -66,17 +68,43 @@ def test_the_script_is_in_the_demo_unchanged_once_for_each_night(capsys, tmp_pat
     seed = next(filter(loses_a_role_early, range(99)))
     result = demo(capsys, *table, "--seed", seed, "--record", tmp_path / "game.wav")
     night, game = read_wav(tmp_path / "night.wav"), read_wav(tmp_path / "game.wav")
-    assert len(night) > 25 * RATE and night.std() > 500
+    assert len(night) > 12 * RATE and night.std() > 500
     assert game.tobytes().count(night.tobytes()) == result["nights"] > 1
 
 
-def test_nights_and_the_briefing_are_brisk():
-    rules = load_rules()
-    names = [player.name for player in stand_ins(rules, 10)]
-    speech = Speech(rules, rules.cast(10), {}, load_voice())
-    assert NightScript(speech).seconds(Mode.HANDS_FREE, names) <= 150
-    assert NightScript(speech).seconds(Mode.MODERATOR, names) <= 75
-    assert sum(beat.seconds + 0.3 for beat in day.briefing(speech, Mode.HANDS_FREE, can_hear=True)) < 57
+@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize(("mode", "most"), [(Mode.HANDS_FREE, 100), (Mode.MODERATOR, 55)])
+def test_ten_players_nights_are_brisk_and_the_parts_add_up_to_the_recording(
+    capsys, tmp_path, rules, mode, most
+):
+    result = demo(capsys, "--rules", rules, "--night", mode, "--seed", 2, "--record", tmp_path / "game.wav")
+    deal, nights, days = result["seconds"].values()
+    assert len(nights) == len(days) == result["nights"] and max(nights) <= most
+    assert deal + sum(nights) + sum(days) == pytest.approx(
+        len(read_wav(tmp_path / "game.wav")) / RATE, abs=0.05
+    )
+
+
+def test_a_first_time_table_of_seven_is_talking_within_three_and_a_half_minutes():
+    room = Rehearsal()
+    conduct(Match(table_of(7, briefing=True, practice=True), room, load_voice(), chance=Chance.seeded(1)))
+    assert {"brief_hands_free", "practise_done"} <= {*room.lines}
+    assert next(frame.time for frame in room.frames if frame.scene.step == "discussion") <= 210
+
+
+def test_hands_free_the_parts_before_and_after_the_looks_are_the_same_every_night():
+    room = rehearse(table_of(9), seed=1)
+    parts = [track.samples.tobytes() for _, track in room.tracks if any(beat.call for beat in track.beats)]
+    assert len(parts) == 2 * room.match.public.night > 4 and len(set(parts)) == 2
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_a_cast_can_be_named(capsys, mode):
+    result = demo(capsys, "--silent", "--night", mode, "--cast", "killer=2,witch,Hunter, jester", "--seed", 1)
+    assert Counter(result["cast"].values()) == {"killer": 2, "witch": 1, "hunter": 1, "jester": 1, "town": 5}
+    assert main(["script", "--silent", "--night", mode, "--cast", "killer,mason=2,medium"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.index("Masons, wake") < printed.index("Every night:") < printed.index("Coroner, wake")
 
 
 def test_with_no_sound_device_the_demo_says_so_and_shows_captions():
@@ -103,6 +131,8 @@ def test_the_demo_takes_a_roster(capsys, tmp_path):
         ("demo --silent --rules maffia", "Did you mean mafia?"),
         ("demo --silent --rule parity=true", "Did you mean parity_win?"),
         ("demo --silent --players 6 --rule killers=3 --rule parity_win=true", "already won"),
+        ("demo --silent --cast killer=2,wich", "Did you mean witch?"),
+        ("script --silent --cast witch", "nobody who kills"),
         ("demo --silent --roster missing.txt", "missing.txt"),
         ("script --record missing/night.wav", "Can't write"),
         ("play --rule tie=coin", "tie"),

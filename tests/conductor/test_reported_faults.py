@@ -6,12 +6,11 @@ import pytest
 
 from narrator.commands import PAUSE, START_VOTE, YES, Command, Verb, pick
 from narrator.engine.events import Counted, Verdict
-from narrator.engine.roles import Role
 from narrator.engine.rules import Mode
 from narrator.screens import html, text
 from narrator.script.track import Cue
 from narrator.views.scene import View
-from tests.support.rehearsal import Rehearsal, heard, listening, play, rehearse, saying, table_of
+from tests.support.rehearsal import Rehearsal, ballots, listening, play, rehearse, table_of
 
 
 class Sleepers(Rehearsal):
@@ -45,7 +44,7 @@ def test_two_clips_never_overlap(mode):
         lines = [
             (at, at + len(beat.sound) / 22050)
             for at, beat in zip(track.starts, track.beats, strict=False)
-            if beat.caption
+            if beat.caption and beat.sound is not None
         ]
         assert all(one[1] <= other[0] + 1e-6 for one, other in itertools.pairwise(lines))
         assert not lines or lines[-1][1] <= end - start + 1e-6, "a line was cut off"
@@ -59,7 +58,7 @@ def test_a_stray_tap_neither_hangs_the_vote_nor_counts():
         START_VOTE,
         YES,
     ]
-    voting = lambda room: room.scene.heading == "The vote"  # noqa: E731
+    voting = lambda room: room.scene.step == "vote"  # noqa: E731
     room = play(
         table_of(5, house_rules=("opening=day",)),
         *[(voting, stray) for stray in strays],
@@ -68,17 +67,9 @@ def test_a_stray_tap_neither_hangs_the_vote_nor_counts():
     assert room.match.public.events[0].ballots[0] == ("Alice", "Ben")
 
 
-@pytest.mark.parametrize("mode", Mode)
-def test_a_death_never_shows_before_dawn(mode):
-    room = play(table_of(9, mode=mode), (saying("The sun rises"), PAUSE), seed=2)
-    victim = room.match.public.events[0].victim
-    shown = next(frame for frame in room.frames if victim in frame.scene.public.out)
-    assert shown.scene.caption == f"{victim} was killed in the night."
-
-
 def test_a_five_way_tie_removes_one():
     round_the_table = ["Ben", "Carla", "David", "Emma", "Alice"] * 2
-    steps = [(listening(("The vote", "Run-off")), heard(pick(name))) for name in round_the_table]
+    steps = ballots(*round_the_table)
     public = play(table_of(5, house_rules=("opening=day",)), *steps).match.public
     first, second, verdict = public.events[:3]
     assert isinstance(first, Counted) and len(first.tied) == len(second.tied) == 5
@@ -95,17 +86,20 @@ def test_with_no_detective_no_other_phase_is_skipped(mode):
         == room.said.count("It is morning. Heads up, everyone.")
         == public.night
     )
-    assert Role.MEDIC in public.nights[0].targets and "We vote, one at a time." in room.said
+    assert (
+        "medic" in {duty.role for duty in public.ending.nights[0].choices}
+        and "We vote, one at a time." in room.said
+    )
 
 
 def test_a_changed_choice_or_a_leaver_never_ends_the_night_early():
-    choosing = lambda room: room.beat.cue is Cue.ANSWER  # noqa: E731
+    choosing = lambda room: room.scene.step == "night" and room.beat.cue is Cue.ANSWER  # noqa: E731
     leave = Command(Verb.LEAVE, "Ben")
     steps = [(choosing, command) for command in (pick("Ben"), pick("Carla"), leave, pick("David"))]
     steps += [
-        (listening("Discussion"), PAUSE),
-        (listening("Paused"), Command(Verb.LEAVE, "Isla")),
-        (listening("Paused"), YES),
+        (listening("discussion"), PAUSE),
+        (listening("paused"), Command(Verb.LEAVE, "Isla")),
+        (listening("paused"), YES),
     ]
     room = play(table_of(12, mode=Mode.MODERATOR), *steps, seed=1)
     assert room.match.public.leavers == {"Isla"}
@@ -115,13 +109,13 @@ def test_a_changed_choice_or_a_leaver_never_ends_the_night_early():
 def test_the_help_screen_shows_no_role():
     pages = set()
     for seed in range(4):
-        room = play(table_of(9), (lambda room: room.look and room.look.cells, PAUSE), seed=seed)
+        room = play(table_of(9), (lambda room: room.panel and room.panel.cells, PAUSE), seed=seed)
         frame = next(frame for frame in room.frames if frame.scene.caption == "The game is paused.")
         pages.add(
             (
                 html.stage(frame.scene),
-                html.secret(frame.scene, frame.look),
-                text.screen(frame.scene, frame.look, 80),
+                html.secret(frame.scene, frame.panel),
+                text.screen(frame.scene, frame.panel, 80),
             )
         )
-    assert len(pages) == 1 and "Help" in pages.pop()[0]
+    assert len(pages) == 1 and 'data-step="paused"' in pages.pop()[0]

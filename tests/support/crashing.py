@@ -25,10 +25,10 @@ class Witness(Rehearsal):
         super().__init__(seed)
         self.report, self.eyes_closed = report, False
 
-    def show(self, scene, look):
-        super().show(scene, look)
-        self.eyes_closed |= "close your eyes" in scene.caption or "eyes closed" in scene.caption
-        if look and not self.eyes_closed:
+    def show(self, scene, panel):
+        super().show(scene, panel)
+        self.eyes_closed |= scene.line in ("deal", "deal_words", "night", "night_first", "night_resumes")
+        if panel and not self.eyes_closed:
             os.write(self.report, b"secret\n")
         os.write(self.report, f"{self.counter.moves} {scene.public.phase}\n".encode())
         time.sleep(0.0002)  # spreads the kills over the phases, and not over the costliest code

@@ -10,7 +10,7 @@ import numpy as np
 
 from narrator.audio.samples import RATE
 from narrator.cli.options import stand_ins
-from narrator.commands import RESUME
+from narrator.commands import RESUME, Command, Verb, pick
 from narrator.conductor.game import conduct
 from narrator.conductor.match import Chance, Match
 from narrator.conductor.room import Entry
@@ -19,8 +19,9 @@ from narrator.engine.rules import Mode
 from narrator.presets import load_rules
 from narrator.rooms.bots import BotRoom
 from narrator.rooms.playback import Instant
+from narrator.script.track import Cue
 from narrator.table import Table
-from narrator.views.scene import Panel, Scene, View
+from narrator.views.scene import Panel, Scene
 
 # No rehearsed game comes near this many seconds, so one that does has hung.
 FOREVER = 12 * 3600
@@ -47,9 +48,14 @@ class Frame:
 
 
 class Rehearsal(BotRoom):
-    def __init__(self, seed=0):
+    def __init__(self, seed=0, **status):
+        """`status` overrides fields of the room's Status."""
         super().__init__(Instant(), Random(seed))
-        self.frames, self.tracks, self.pads = [], [], []
+        self.frames, self.tracks, self.pads, self.changes = [], [], [], status
+        self._prompt = self._invited = None
+
+    def status(self):
+        return replace(super().status(), **self.changes)
 
     @property
     def said(self):
@@ -75,13 +81,24 @@ class Rehearsal(BotRoom):
         super().play(track)
         self.tracks.append((self.now, track))
 
+    def listen(self, prompt):
+        self._prompt = prompt
+        super().listen(None if self.status().hears_over_speech else prompt)
+
+    def notice(self):
+        """A narrator that hears over its own voice always listens, so guests go by the screen."""
+        invited = (len(self.tracks), self.scene.prompt)
+        if self.status().hears_over_speech and self.scene.listening and invited != self._invited:
+            self._invited, self._unanswered = invited, self._prompt
+
     def wait(self, until):
+        self.notice()
         assert self.now < FOREVER, f"stuck at: {self.scene.step}, {self.scene.caption}"
         return super().wait(until)
 
     def answer(self, prompt):
         """Bots never pause, but tests do."""
-        if self.scene.view is View.PAUSE and RESUME in prompt.keyed:
+        if RESUME in prompt.keyed:
             return RESUME
         return super().answer(prompt)
 
@@ -109,10 +126,9 @@ def stage_match(table, room, seed=0, roles=None, **options):
     """With `roles`, the deal is fixed."""
     if table.mode is Mode.PHONES:
         room.phones = frozenset(player.name for player in table.players)
-    match = Match(table, room, Hum(), chance=Chance.seeded(seed), **options)
+    match = room.match = Match(table, room, Hum(), chance=Chance.seeded(seed), **options)
     if roles:
         match.move(Deal(roles))
-    room.match = match
     return match
 
 
@@ -131,13 +147,11 @@ class Scripted(Rehearsal):
     """
 
     def __init__(self, *steps, seed=0, **status):
-        super().__init__(seed)
-        self.steps, self.changes = list(steps), status
-
-    def status(self):
-        return replace(super().status(), **self.changes)
+        super().__init__(seed, **status)
+        self.steps = list(steps)
 
     def wait(self, until):
+        self.notice()
         if self.steps and self.steps[0][0](self):
             act = self.steps.pop(0)[1]
             self._unanswered = None
@@ -171,6 +185,41 @@ def play(table, *steps, roles=None, seed=0, **status):
     room = rehearse(table, Scripted(*steps, seed=seed, **status), seed, roles)
     assert not room.steps, f"{len(room.steps)} steps never happened"
     return room
+
+
+def later(act, seconds):
+    """An act that takes effect after so many seconds, if no other track has begun by then."""
+
+    def delayed(room):
+        entry = act(room) if callable(act) else act
+        fields = entry if isinstance(entry, dict) else {"command": entry}
+        room.enter(Entry(**{"prompt": room.scene.prompt, **fields}), seconds)
+
+    return delayed
+
+
+def word_for(name):
+    def say(room):
+        board = room.panel or room.scene.board
+        return heard(Command(Verb.WORD, next(cell.word for cell in board.cells if cell.name == name)))
+
+    return say
+
+
+def at_tone(who, act):
+    """`who` is a player in their look, or a role in its turn."""
+
+    def holds(room):
+        called = room.beat.call.role if room.beat.call else room.scene.focus
+        return (
+            room._unanswered and room.scene.step == "night" and room.beat.cue is Cue.ANSWER and called == who
+        )
+
+    return holds, act
+
+
+def ballots(*choices):
+    return [(listening("vote", "runoff", line="ballot"), heard(pick(choice))) for choice in choices]
 
 
 def follows(said, *lines):
