@@ -1,4 +1,7 @@
-"""Whole games by voice, at small tables with short timings. The benchmarks play them at full size."""
+"""Whole games by voice with unruly guests, at small tables with short lines.
+
+They assert the result alone. Rates and times are measured by scripts/benchmarks/play_live.py.
+"""
 
 import tomllib
 from importlib.util import find_spec
@@ -6,34 +9,43 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import room
+from narrator.engine.events import Grief, Shot
+from tests.support import room, voices
 from tests.support.live_evening import BRISK
-from tests.support.live_game import play_live
+from tests.support.live_game import lost_choices, play_live
+from tests.support.plots import LuckyTown, Romance
 
-pytestmark = [pytest.mark.live, pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio")]
+pytestmark = [
+    pytest.mark.live,
+    pytest.mark.skipif(not (room.AVAILABLE and voices.AVAILABLE), reason="needs PulseAudio and flite"),
+]
 PYAUDIO = "pyaudio" if find_spec("pyaudio") else "miniaudio"
 
-# The brisk game's wording under either rule set, with timings that leave time to read and to speak.
-TIMINGS = {"settle": 0.1, "deal": 0.6, "point": 0.5, "glance": 0.3, "choose": 0.5, "read": 1.2, "reread": 1}
-TIMINGS |= {"correct": 0.6, "card": 0.6, "nod": 0.8, "patience": 4}
+# Pauses are cut, but a moderator's window is longer, so that a busy machine can make out the word in it.
+TIMINGS = {"settle": 0.1, "point": 0.5, "choose": 0.5, "glance": 0.3, "nod": 0.5, "answer": 7, "patience": 5}
 LINES = tomllib.loads(Path(BRISK).read_text(encoding="utf-8"))["lines"]
-SHORT = [f"--rule=timings.{key}={seconds}" for key, seconds in TIMINGS.items()]
-SHORT += [f"--rule=lines.{key}={line}" for key, line in LINES.items()]
+SHORT = [f"timings.{key}={seconds}" for key, seconds in TIMINGS.items()]
+SHORT += [f"lines.{key}={line}" for key, line in LINES.items()]
 
 
-def test_a_live_game_in_which_the_chair_changes_hands():
-    guests = play_live("mafia", "hands-free", 7, *SHORT, backend=PYAUDIO, take_the_chair=True)
-    assert guests.game.public.mode == "moderator" and not guests.game.nights[1].picks
+def test_a_live_game_with_a_moderator():
+    plot = LuckyTown(remarks=0)
+    game, guests = play_live(plot, 5, "assassin", "moderator", *SHORT, backend=PYAUDIO, seed=1)
+    assert len(guests.choices) == 3 and not lost_choices(game, guests)
 
 
-@pytest.mark.parametrize(
-    ("rules", "mode", "backend"),
-    [
-        ("assassin", "moderator", PYAUDIO),
-        ("mafia", "moderator", "miniaudio"),
-        ("assassin", "hands-free", "miniaudio"),
-    ],
-)
-def test_a_live_game_by_voice(rules, mode, backend):
-    guests = play_live(rules, mode, 5, "--rule", "killers=1", *SHORT, backend=backend)
-    assert guests.game.public.winner == "town"
+@pytest.mark.long
+def test_a_live_game_with_nominations_in_which_the_chair_changes_hands():
+    plot = LuckyTown(takes_the_chair=True, remarks=0)
+    game, _ = play_live(plot, 7, "mafia", "hands-free", *SHORT, backend=PYAUDIO, seed=2)
+    assert game.public.chair == plot.dealt("town")[0]
+    assert [bool(night.suspects) for night in game.nights] == [True, False]
+
+
+@pytest.mark.long
+def test_a_live_game_with_a_witch_a_hunter_and_cupid():
+    plot = Romance(remarks=1)
+    game, _ = play_live(plot, 5, "assassin", "hands-free", *SHORT, backend="miniaudio", echo_ms=300, seed=3)
+    (hunter,), (killer,) = plot.dealt("hunter"), plot.dealt("killer")
+    assert game.nights[0].outcome.rescued == {*plot.dealt("cupid")}
+    assert game.public.events[-2:] == (Grief(hunter), Shot(hunter, killer))
