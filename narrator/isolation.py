@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar, TypeVarTuple, cast
 
@@ -28,8 +28,12 @@ class Isolated:
     Functions are sent by name, so they keep any state in their module, as with `functools.cache`.
     """
 
-    def __init__(self, subject: str, patience: float) -> None:
-        """`subject` begins an error's sentence. A call that is silent for `patience` seconds has hung."""
+    def __init__(self, subject: str, patience: float, variables: Mapping[str, str] | None = None) -> None:
+        """`subject` begins an error's sentence. A call that is silent for `patience` seconds has hung.
+
+        `variables` are added to the child's environment.
+        """
+        self._variables = {"OPENBLAS_NUM_THREADS": "1", **(variables or {})}
         self._subject, self._patience = subject, patience
         self._child: _Child | None = None
         self._closed = False
@@ -69,7 +73,7 @@ class Isolated:
             if self._closed:
                 return "closed", None
             try:
-                child = self._child = self._child or _Child()
+                child = self._child = self._child or _Child(self._variables)
             except OSError as error:
                 return "failed", error
         try:
@@ -84,13 +88,13 @@ class Isolated:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, str]) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **variables},
             # These two keep Ctrl-C, which is narrator's to handle, from the child.
             process_group=0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -1,7 +1,6 @@
 """Piper, the neural voice."""
 
 import json
-import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +23,12 @@ MODELS = {  # all speak at RATE
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
 }
 SENTENCE_GAP = np.zeros(RATE // 5, np.float32)
+# Synthesis takes about 18 MB for each second of speech. This many phonemes last about five seconds.
+LONGEST_PHRASE = 85
+VARIABLES = {
+    "ORT_DISABLE_TELEMETRY": "1",  # Newer releases of ONNX Runtime report from Linux and macOS too.
+    "MALLOC_MMAP_THRESHOLD_": "1000000",  # Or else glibc keeps some 100 MB that synthesis has freed.
+}
 
 
 def files(name: str) -> tuple[str, str]:
@@ -36,7 +41,7 @@ class Piper:
 
     def __init__(self, name: str) -> None:
         self._config, self._model = (model_file(REPO, file) for file in files(name))
-        self._process = Isolated(text("laptop.subject.piper", path=self._model), patience=30)
+        self._process = Isolated(text("laptop.subject.piper", path=self._model), 30, VARIABLES)
 
     def __call__(self, words: str) -> Signal:
         parts: list[Signal] = [SENTENCE_GAP]
@@ -45,16 +50,25 @@ class Piper:
         return np.concatenate(parts)
 
 
+def phrases(sentence: list[str]) -> list[list[str]]:
+    """A long sentence is cut at the comma nearest its middle, or failing that between two words."""
+    gaps = [at for at in range(1, len(sentence) - 1) if sentence[at] == " "]
+    if len(sentence) <= LONGEST_PHRASE or not gaps:
+        return [sentence]
+    cut = min(gaps, key=lambda at: (sentence[at - 1] not in ",;:", abs(at - len(sentence) / 2)))
+    return [*phrases(sentence[:cut]), *phrases(sentence[cut + 1 :])]
+
+
 def _synthesise(config: Path, model: Path, sentence: list[str]) -> Signal:
     voice = _loaded(config, model)
-    sound = np.asarray(voice.phoneme_ids_to_audio(voice.phonemes_to_ids(sentence)), np.float32)
+    ids = map(voice.phonemes_to_ids, phrases(sentence))
+    sound = np.concatenate([np.asarray(voice.phoneme_ids_to_audio(phrase), np.float32) for phrase in ids])
     levelled: Signal = sound / np.abs(sound).max(initial=1e-8)
     return levelled
 
 
 @cache
 def _loaded(config: Path, model: Path) -> "PiperVoice":
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Newer releases report from Linux and macOS too.
     import onnxruntime
     from piper import PiperConfig, PiperVoice
 

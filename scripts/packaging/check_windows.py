@@ -64,7 +64,7 @@ class Laptop:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            start_new_session=True,
+            process_group=0,
         ) as process:
             try:
                 yield process

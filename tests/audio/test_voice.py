@@ -147,6 +147,14 @@ def test_the_voice_goes_on_after_espeak_and_piper_crash():
     assert voice.render("Dawn.").any() and (voice.name, voice.notice) == (DEFAULT_VOICE, None)
 
 
+def test_a_long_sentence_is_cut_at_its_commas_first_and_loses_nothing():
+    short, long = "so on and " * 5 + "so,", "on and " * 20 + "on."
+    assert piper_voice.phrases(list(short)) == [list(short)]
+    cut = ["".join(phrase) for phrase in piper_voice.phrases(list(f"{short} {long}"))]
+    assert cut[0] == short and " ".join(cut[1:]) == long
+    assert max(map(len, cut)) <= piper_voice.LONGEST_PHRASE
+
+
 def test_the_aiff_c_that_macos_writes_is_read(tmp_path):
     def chunk(name, content):
         return name + struct.pack(">I", len(content)) + content
