@@ -44,6 +44,8 @@ def controls(scene: Scene) -> list[Control]:
             key = page("screens")["keys"].get(verb, "")
         if command.verb is Verb.QUIT and scene.view is View.END:
             verb = "quit_at_end"
+        elif command.verb is Verb.SKIP and scene.view is View.DARK and scene.step == "deal":
+            verb = "seen"
         label = text(f"screens.labels.{verb}", value=command.value)
         found.append(Control(command, label, "" if any(key == other.key for other in found) else key))
     return found

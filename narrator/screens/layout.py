@@ -64,7 +64,7 @@ def circle(players: int) -> tuple[float, list[tuple[float, float]]]:
     """
     angles = np.linspace(0, 2 * np.pi, 721)
     x, y = np.sin(angles), -np.cos(angles)
-    for size in np.arange(4.6, 1, -0.1):
+    for size in np.arange(5.6, 1, -0.1):
         reach = [(room - size * ems) / 2 / (size * ems) for room, ems in zip(CIRCLE, SEAT, strict=True)]
         steps = np.maximum(np.abs(np.diff(x)) * reach[0], np.abs(np.diff(y)) * reach[1])
         if steps.sum() > 1.08 * players:

@@ -1,6 +1,7 @@
 """Every kind of screen at its fullest, for any list of names."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import cycle
@@ -53,7 +54,7 @@ def scenes(players):
     """The public scenes, by name."""
     end = rehearse(table_of(map(Player, long_names(players)), mode="moderator")).frames[-1].scene
     start = table_of(map(Player, end.public.seats)).new_game().public
-    public = replace(start, out=start.seats[-1:])
+    public = replace(start, out=start.seats[-1:], cast=Counter([*start.rules.roles][:12]))
     names, longest = public.living, public.seats[2]
     picks = tuple(map(pick, names))
 
@@ -68,7 +69,7 @@ def scenes(players):
     claims = (Command(Verb.DECLARE, name) for name in names)
     menu = (RESUME, Command(Verb.MODE, "moderator"), Command(Verb.MODE, "phones"), REDEAL, REPEAT, QUIT)
     knocks = [Command(Verb.ADMIT, name) for name in names[1:3]]
-    leavers = (Command(Verb.LEAVE, name) for name in public.seats)
+    leavers = [Command(Verb.LEAVE, name) for name in public.seats]
     vote = (*picks, NOBODY, UNDO, REPEAT, PAUSE)
     return {
         "discussion": scene(View.DAY, "Discussion", *floor, *claims, clock=3600, open_floor=True),
@@ -78,7 +79,7 @@ def scenes(players):
         "chair": scene(View.DAY, "The moderator's chair", YES, NO, focus=longest, hint=CAPTION),
         "night": scene(View.DARK, "Night 12", *picks, NOBODY, NO, REPEAT, PAUSE, clock=15),
         "pause": scene(View.PAUSE, "Paused", *menu, *knocks, *leavers, open_floor=True),
-        "lobby": scene(View.LOBBY, "Phones", *menu, *knocks),
+        "lobby": scene(View.LOBBY, "Phones", *menu, *knocks, *leavers),
         "breath": scene(View.DAY, "Dawn", PAUSE, moment=Moment("dawn")),
         "dawn": scene(
             View.DAY, "Dawn", PAUSE, moment=Moment("dawn", f"{names[1]} is dead", "6 remain", names[1:2])
@@ -86,8 +87,10 @@ def scenes(players):
         "verdict": scene(
             View.DAY, "The verdict", PAUSE, moment=Moment("verdict", f"{longest} is out", TITLE, (longest,))
         ),
-        "victory": replace(end, moment=Moment("victory", "Victory to the Townspeople", TITLE, names)),
-        "recap": replace(end, moment=None),
+        "victory": scene(
+            View.DAY, "The end", moment=Moment("victory", "Victory to the Townspeople", TITLE, names)
+        ),
+        "recap": end,
     }
 
 
@@ -106,10 +109,21 @@ def panels(public):
     }
 
 
+def role_cards():
+    """One for each picture, with notes of many lengths."""
+    roles = sorted(file.stem for file in (html.STATIC / "roles").glob("*.svg"))
+    return [
+        Panel("Ann, you are", CAPTION[: 4 * at + 10], card=role.title(), picture=role, word=POOL[0])
+        for at, role in enumerate(roles)
+    ]
+
+
 def laptop_screens(players):
+    door = html.render("latecomers", latecomers=[], asked_for=[], remarks={}, full=False)
     by_name = scenes(players)
     for name, scene in by_name.items():
-        yield name, html.stage(scene, joining=JOINING), ""
+        joinable = scene.view in (View.PAUSE, View.LOBBY, View.END)
+        yield name, html.stage(scene, joining=JOINING, door=door if joinable else ""), ""
     night = by_name["night"]
     for name, panel in panels(night.public).items():
         yield name, html.stage(night), html.secret(night, panel)

@@ -33,9 +33,9 @@ class Clicker(Rehearsal):
     def wait(self, until):
         frame = self.frames[-1]
         names = [command for command in frame.scene.keyed if command.verb is Verb.NAME]
-        if not (frame.look and frame.look.cells and names):
+        if not (frame.panel and frame.panel.cells and names):
             return super().wait(until)
-        self.boards.setdefault((frame.look.title, frame.scene.focus), frame)
+        self.boards.setdefault((frame.panel.title, frame.scene.focus), frame)
         if len(self.boards) == 2:
             raise InterruptedError
         self.clicks += 1
@@ -70,7 +70,7 @@ def sent(page):
 @pytest.mark.parametrize("table", TABLES)
 def test_the_next_look_is_the_same_whatever_the_last_player_did(laptop, table):
     first, second = two_looks(**TABLES[table])
-    page = laptop.show(second.scene, second.look)
+    page = laptop.show(second.scene, second.panel)
     untouched = page.screenshot()
 
     def click():
@@ -94,10 +94,10 @@ def test_the_next_look_is_the_same_whatever_the_last_player_did(laptop, table):
         page.mouse.wheel(0, 500)
 
     for act in (click, move_and_click, use_the_keys, drag_and_scroll):
-        laptop.show(first.scene, first.look)
+        laptop.show(first.scene, first.panel)
         act()
         # With no dark screen between, as when a page is too slow to be sent it.
-        laptop.show(second.scene, second.look)
+        laptop.show(second.scene, second.panel)
         assert page.screenshot() == untouched, act.__name__
         # A screenshot leaves out the system's pointer.
         cursors = "all => all.map(each => getComputedStyle(each).cursor)"
@@ -171,11 +171,6 @@ def test_the_server_never_sends_a_stale_secret(monkeypatch):
 
 def test_cards_are_equally_bright_whatever_their_picture_and_words(laptop, record_property):
     night = gallery.scenes(5)["night"]
-    roles = sorted(file.stem for file in (html.STATIC / "roles").glob("*.svg"))
-    cards = [
-        Panel("Ann, you are", gallery.CAPTION[: 4 * at + 10], card=role.title(), picture=role, word="bicycle")
-        for at, role in enumerate(roles)
-    ]
-    levels = [brightness(laptop.show(night, card)) for card in cards]
+    levels = [brightness(laptop.show(night, card)) for card in gallery.role_cards()]
     record_property("spread", round(spread := max(levels) / min(levels) - 1, 4))
     assert len(levels) > 20 and spread < 0.02

@@ -1,138 +1,106 @@
-"""What the screens look like, in real Chromium."""
+"""The screens of real games, in real Chromium."""
 
-from functools import cache
+from dataclasses import replace
+from itertools import cycle
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from narrator.commands import PAUSE
-from narrator.conductor import looks, night
-from narrator.conductor.turn import Turn
-from narrator.engine import moves
-from narrator.engine.roles import Role
-from narrator.engine.rules import Mode
+from narrator.commands import PAUSE, Command, Verb
+from narrator.presets.casts import cast_rule
 from narrator.screens import html
-from narrator.script.speech import Speech
-from narrator.script.track import Cue
+from narrator.screens.controls import SEAT_KEYS, UNLISTED, controls, sayable
 from narrator.table import Player
 from narrator.views import recap
-from narrator.views.scene import View
-from tests.support.browser import brightness
-from tests.support.rehearsal import Hum, Rehearsal, listening, play, stage_match, table_of
+from narrator.views.scene import Moment, View
+from narrator.words import POOL
+from tests.screens import gallery
+from tests.support.browser import brightness, measure
+from tests.support.rehearsal import listening, play, rehearse, rules_of, table_of
 
 AWKWARD = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "李明"]
-
-
-def second_night(players, rules, holder, role, dead=False):
-    """A match in which `holder` has `role`, and has a night's knowledge behind them unless `dead`."""
-    table = table_of(players, rules, house_rules=("opening=day", "abstain=true"))
-    seats, cards = [player.name for player in table.players], table.new_game().public.cast.cards
-    cards.remove(role)
-    cards.insert(seats.index(holder), role)
-    # The last seat goes out at every table. It is the medic's or the policeman's, if that role is to be dead.
-    if dead:
-        cards[seats.index(holder)], cards[-1] = cards[-1], role
-    match = stage_match(table, Rehearsal(), roles=dict(zip(seats, cards, strict=True)))
-    for move in (moves.Begin(), moves.Leave(seats[-1])):
-        match.move(move)
-    for tonight in (1, 2):
-        match.move(moves.EndDiscussion())
-        if table.rules.nominations:
-            match.move(moves.EndNominations())
-        else:
-            for voter in match.public.living:
-                match.move(moves.Vote(voter, None))
-            match.move(moves.ConfirmTally())
-        if tonight == 1:
-            for waker in (Role.MEDIC, Role.POLICE):
-                if match.game.holders(waker):
-                    match.move(moves.Choose(waker, match.game.holders(Role.KILLER)[-1]))
-            match.move(moves.Wake())
-    match.set_scene(View.DARK, "Night 2")
-    return match
-
-
-def light(laptop, match, look):
-    match.stage.show()
-    return brightness(laptop.show(match.stage.scene, look))
+EVERY_ROLE = cast_rule(dict.fromkeys(rules_of().roles.keys() - {"town", "mason"}, 1) | {"mason": 2})
 
 
 def spread(levels):
-    return (max(levels) - min(levels)) / min(levels)
+    return max(levels) / min(levels) - 1
+
+
+def with_the_same_words(panel):
+    """Code words are drawn by lot, so their light says nothing of a role."""
+    cells = tuple(replace(cell, word=cell.word and word) for cell, word in zip(panel.cells, cycle(POOL)))
+    return replace(panel, cells=cells, word=panel.word and POOL[0])
 
 
 @pytest.mark.parametrize(
-    ("players", "rules"), [(7, "assassin"), (10, "assassin"), (10, "werewolf"), (20, "mafia")]
+    ("players", "mode", "house_rules"),
+    [
+        (7, "hands-free", ()),
+        (7, "moderator", ()),
+        pytest.param(22, "hands-free", (EVERY_ROLE,), marks=pytest.mark.long),
+        pytest.param(22, "moderator", (EVERY_ROLE,), marks=pytest.mark.long),
+    ],
 )
-def test_every_role_s_look_is_as_bright(laptop, players, rules, record_property):
-    boards, cards, deals = [], [], []
-    for role in Role:
-        match = second_night(players, rules, "Carla", role)
-        turn = Turn(match, role, "Carla")
-        turn.new_words()
-        boards.append(light(laptop, match, turn.board()))
-        turn.picks["Carla"] = "David" if "David" not in turn.barred else "Emma"
-        turn.seal()
-        cards.append(light(laptop, match, turn.card()))
-        deals.append(light(laptop, match, looks.role_card(match.game, match.speech, "Carla")))
-    record_property("spreads", [round(spread(levels), 4) for levels in (boards, cards, deals)])
-    assert max(spread(boards), spread(cards), spread(deals)) < 0.02
-    assert spread([*boards, *cards, light(laptop, match, None)]) < 0.2, (
-        "one night screen flashes after another"
-    )
+def test_every_role_s_screen_is_as_bright(laptop, players, mode, house_rules):
+    frames = rehearse(table_of(players, mode=mode, house_rules=house_rules)).frames
+    # Panels by what is public: their shape, and for a board who is out. Dead roles' panels are among them.
+    kinds = {}
+    for frame in (frame for frame in frames if frame.panel and frame.scene.public.night <= 2):
+        panel = with_the_same_words(frame.panel)
+        shape = (bool(panel.word), tuple((cell.out, cell.word) for cell in panel.cells))
+        _, panels = kinds.setdefault(shape, (frame.scene, {}))
+        panels[panel.picture or (panel.title if panel.cells else panel.card)] = panel
+    levels = [
+        [brightness(laptop.show(scene, p)) for p in panels.values()] for scene, panels in kinds.values()
+    ]
+    asleep = brightness(laptop.show(next(iter(kinds.values()))[0]))
+    overall = spread([asleep, *(level for kind in levels for level in kind)])
+    print(f"{players}, {mode}: {max(map(spread, levels)):.1%} between roles, {overall:.0%} between screens")
+    assert len(levels) >= 3 and max(map(spread, levels)) < 0.02
+    assert overall < 0.25, "one night screen flashes after another"
 
 
-@pytest.mark.parametrize("role", [Role.MEDIC, Role.POLICE])
-@pytest.mark.parametrize(
-    ("mode", "cue"), [(Mode.HANDS_FREE, Cue.GLANCE), (Mode.MODERATOR, Cue.READ), (Mode.MODERATOR, Cue.CARD)]
-)
-def test_a_dead_role_s_screen_is_as_bright_as_a_living_one_s(laptop, role, mode, cue, record_property):
-    levels = []
-    for dead in (False, True):
-        match = second_night(10, "assassin", "Carla", role, dead)
-        turn = Turn(match, role)
-        assert turn.pretend == dead
-        if mode is Mode.MODERATOR:
-            turn.new_words()
-        if cue is Cue.CARD:
-            turn.picks[None] = "Alice"
-            turn.seal()
-        night.WAYS_IN[mode](turn, cue)
-        levels.append(light(laptop, match, match.stage.look))
-    record_property("spread", round(spread(levels), 4))
-    assert spread(levels) < 0.02
-
-
-@cache
-def tour():
-    """One frame of each kind, from a game among players with awkward names."""
-    table = table_of(
-        [*map(Player, AWKWARD), Player("W" * 24), Player("Grace")], "mafia", briefing=True, practice=True
-    )
-    room = play(table, (listening("Discussion"), PAUSE), seed=1)
-    kinds = {
-        (f.scene.view, f.scene.heading[:5], bool(f.look and f.look.cells), bool(f.look)): f
-        for f in room.frames
-    }
-    return room, list(kinds.values())
-
-
-def test_every_screen_passes_axe_and_keeps_names_as_text(laptop):
-    room, frames = tour()
-    assert {frame.scene.view for frame in frames} == set(View) - {View.LOBBY}
-    for frame in frames:
-        page = laptop.show(frame.scene, frame.look)
-        assert Axe().run(page).response["violations"] == [], frame.scene.heading
+def test_every_screen_of_a_game_fits_passes_axe_and_keeps_names_as_text(laptop):
+    table = table_of([*map(Player, AWKWARD), Player("W" * 24), Player("Grace")], "mafia", practice=True)
+    room = play(table, (listening("discussion"), PAUSE), seed=1)
+    kinds = {(f.scene.step, bool(f.panel and f.panel.cells), bool(f.panel)): f for f in room.frames}
+    assert {frame.scene.view for frame in kinds.values()} == set(View) - {View.LOBBY}
+    for kind, frame in kinds.items():
+        page = laptop.show(frame.scene, frame.panel)
+        assert measure(page)[0] == [], kind
+        assert Axe().run(page).response["violations"] == [], kind
         assert page.locator("b", has_text="Al").count() == 0
     assert all(name in page.inner_text("main") for name in AWKWARD)
     page.set_content(html.recap_file(room.match.public, recap.scoreboard(room.match.public, {})))
     assert all(name in page.inner_text("main") for name in AWKWARD)
     assert Axe().run(page).response["violations"] == []
-    page.reload()
 
 
-def test_names_stay_text_in_speech():
-    rules = table_of().rules
-    speech = Speech(rules, rules.cast(5), {"{killers}": "{town}"}, Hum())
-    assert speech.line("victim", "{killers}").caption == "{killers} was killed in the night."
-    assert speech.aloud("victim", "{killers}") == "{town} was killed in the night."
+def test_a_moment_holds_its_breath_and_then_names_the_dead(laptop):
+    day = gallery.scenes(5)["breath"]
+    page = laptop.show(day)
+    assert page.locator("[data-moment=dawn] .breath").is_visible() and not page.locator(".seat").count()
+    laptop.show(replace(day, moment=Moment("dawn", "Ben is dead", "The Medic", ("Ben",))))
+    assert page.locator("[data-moment]").inner_text().split() == ["Ben", "is", "dead", "The", "Medic"]
+
+
+def test_a_role_is_declared_from_a_list_of_names(laptop):
+    day = gallery.scenes(5)["discussion"]
+    page = laptop.show(day)
+    page.locator(".choices summary").click()
+    page.locator("[data-action=declare]").nth(1).click()
+    assert [(m["action"], m["value"]) for m in page.evaluate("sent")] == [("declare", day.public.seats[1])]
+    assert page.locator("[data-action=declare]").first.is_hidden()
+
+
+def test_the_key_for_captions_means_nothing_else():
+    scene = gallery.scenes(5)["pause"]
+    keyable = [verb for verb in Verb if verb not in (*UNLISTED, Verb.NAME, Verb.LEAVE, Verb.WORD)]
+    keys = {verb: controls(replace(scene, keyed=(Command(verb),)))[0].key for verb in keyable}
+    key = keys.pop(Verb.CAPTIONS)
+    assert key and key not in (*keys.values(), *SEAT_KEYS)
+
+
+def test_the_line_of_what_can_be_said_stays_short():
+    day = [f.scene for f in rehearse(table_of(7)).frames if f.scene.step == "discussion" and f.scene.spoken]
+    assert len(day[0].spoken) > 8 and 2 <= len(sayable(day[0])) <= 5

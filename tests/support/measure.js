@@ -5,6 +5,8 @@
   let smallest = Infinity;
   const shows = (element) =>
     element.getClientRects().length && getComputedStyle(element).visibility === "visible" &&
+    // A field that is made see-through lies over its own label on purpose.
+    !(element.matches("input") && getComputedStyle(element).opacity === "0") &&
     !element.closest("[inert], details:not([open]) > :not(summary), option");
   const meet = (a, b) => {
     const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];

@@ -46,5 +46,8 @@ class PageSocket:
     async def send_json(self, message):
         return await self.send(json.dumps(message, ensure_ascii=False))
 
+    def stop_reading(self):
+        self._stream.connection.transport.pause_reading()
+
     async def close(self):
         self._stream.close()

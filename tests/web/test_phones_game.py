@@ -1,24 +1,29 @@
 """The real program and a virtual sound card, with a Chromium context of its own for each player."""
 
-import re
 import signal
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from narrator.engine.roles import Role, Winner
+from narrator.language import text
 from narrator.presets import load_rules
 from narrator.storage import journal
 from tests.support import room
 from tests.support.browser import LAPTOP, PHONE, chromium, narrator_play
 
-pytestmark = [pytest.mark.live, pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio")]
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.live,
+    pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio"),
+]
 
 NAMES = ("<b>Al</b>", "Ben", "Carla", "David", "Emma", "Felix")
+ROLES = ("killer", "medic", "police", "town")
+ASLEEP = text("screens.phone.asleep")
 # Every spoken line is one word, as the game is played in real time.
 RULES = (
-    *(f"lines.{key}=Go" for key in load_rules().lines if not key.startswith(("aim_", "ask_"))),
+    *(f"lines.{key}=Go" for key in load_rules().lines if not key.startswith("ask_")),
     *("killers=2", "parity_win=true", "timings.settle=0.1", "timings.tap=5", "timings.nod=2"),
 )
 OPTIONS = ["--night", "phones", *(f"--rule={rule}" for rule in RULES)]
@@ -52,7 +57,17 @@ class Table:
         shows(phone, "h1", name)
 
     def press(self, action):
+        # The narrator takes the same answer twice in a moment for a slip.
+        self.laptop.wait_for_timeout(700)
         self.laptop.locator(f'button[data-action="{action}"]').click()
+
+    def await_the_deal(self):
+        asking = self.laptop.locator(
+            ".screen:has([data-action=yes]):is([data-line=deal_phones], [data-line=can_you_hear])"
+        )
+        if asking.get_attribute("data-line") == "can_you_hear":
+            self.press("yes")
+        self.laptop.locator("[data-line=deal_phones] [data-action=yes]").wait_for()
 
     @property
     def game(self):
@@ -63,9 +78,9 @@ class Table:
 
     def check_roles(self):
         """Each phone shows its owner's role, and only while its button is held, by a pointer or a key."""
-        for role in Role:
+        for role in ROLES:
             for name in self.holding(role):
-                phone, by_key = self.phones[name], role is Role.KILLER
+                phone, by_key = self.phones[name], role == "killer"
                 button, card = phone.locator(".hold"), phone.locator(".role b")
                 shows(phone, "h1", name)
                 expect(card).to_have_text(load_rules().called(role), timeout=PATIENCE)
@@ -117,8 +132,8 @@ def seat_everyone(table):
 
 def play_the_night(table):
     phones = table.phones
-    (killer, ally), (medic,), (police,), (victim, spared) = map(table.holding, Role)
-    shows(phones[police], ".title", re.compile("Asleep"))
+    (killer, ally), (medic,), (police,), (victim, spared) = map(table.holding, ROLES)
+    shows(phones[police], ".title", ASLEEP)
     phones[police].context.set_offline(True)
     wakes(phones[killer])
     cell(phones[killer], spared).tap()
@@ -131,30 +146,33 @@ def play_the_night(table):
     cell(phones[medic], medic).tap()
     assert phones[police].locator("#lost").is_visible() and phones[police].locator(".board").is_hidden()
     phones[police].context.set_offline(False)
-    shows(phones[killer], ".title", re.compile("Asleep"))
+    shows(phones[killer], ".title", ASLEEP)
 
     wakes(phones[police])
     cell(phones[police], killer).tap()
     phones[police].wait_for_function(
-        "text => document.querySelector('.answer')?.innerText === text", arg=f"{killer}: yes"
+        "text => document.querySelector('.answer')?.innerText === text",
+        arg=text("game.card.killer", name=killer),
     )
     shows(phones[victim], "h1", f"{victim} (out)")
 
 
 def vote_out_the_last_townsperson(table):
-    killers, (scapegoat,) = table.holding(Role.KILLER), table.holding(Role.TOWN)
+    killers, (scapegoat,) = table.holding("killer"), table.holding("town")
     table.press("start the vote")
-    for name in table.game.public.living:
+    for _ in table.game.public.living:
+        name = table.laptop.locator("[data-step=vote]").get_attribute("data-focus")
         cell(table.phones[name], killers[0] if name == scapegoat else scapegoat).tap()
+        expect(table.laptop.locator(".screen")).not_to_have_attribute("data-focus", name, timeout=PATIENCE)
     table.press("yes")
     for phone in table.phones.values():
-        shows(phone, "li:has(.killer) bdi", [*killers])
+        shows(phone, "li:has(.killers) bdi", [*killers])
         shows(phone, "li bdi", [*NAMES])
-    assert table.game.public.winner is Winner.KILLERS and table.game.public.out[-1] == scapegoat
+    assert table.game.public.winner == "killers" and table.game.public.out[-1] == scapegoat
 
 
 def crash_in_the_night(table, process):
-    killer = table.phones[table.holding(Role.KILLER)[0]]
+    killer = table.phones[table.holding("killer")[0]]
     wakes(killer)
     # Frozen, the program is to a phone like Wi-Fi that has gone without a word.
     process.send_signal(signal.SIGSTOP)
@@ -166,12 +184,13 @@ def test_a_whole_game_on_phones_with_one_reloaded_and_one_offline_then_a_rematch
     with table.running() as process:
         seat_everyone(table)
         table.press("start")
-        table.laptop.locator("[data-action=yes]").wait_for()
+        table.await_the_deal()
         table.check_roles()
         table.press("yes")
         play_the_night(table)
         vote_out_the_last_townsperson(table)
         table.press("rematch")
+        table.await_the_deal()
         table.press("yes")
         crash_in_the_night(table, process)
     with table.running():
@@ -181,9 +200,9 @@ def test_a_whole_game_on_phones_with_one_reloaded_and_one_offline_then_a_rematch
         assert len(journal.saved_games()) == 2 and table.game.public.living == NAMES
         # It is still night, so no phone offers its role, but the killers' wake when the night starts again.
         for phone in table.phones.values():
-            shows(phone, "header p", "Paused")
+            phone.locator("[data-step=paused]").wait_for()
             assert not phone.locator(".hold").count()
         table.press("continue")
-        for name in table.holding(Role.KILLER):
+        for name in table.holding("killer"):
             wakes(table.phones[name])
-        shows(table.phones[table.holding(Role.MEDIC)[0]], ".title", re.compile("Asleep"))
+        shows(table.phones[table.holding("medic")[0]], ".title", ASLEEP)

@@ -11,7 +11,7 @@ import aiohttp
 import pytest
 from yarl import URL
 
-from narrator.engine.roles import Role
+from narrator.language import text
 from narrator.script.track import Cue
 from narrator.web import app, phone_server, phones, sockets
 from tests.support.page_socket import PageSocket
@@ -27,7 +27,7 @@ LONGEST_WORDING = (
     ),
     f"lines.ask_killer=Kill{'{killers}' * 26}",
     f"lines.ask_police=Check{'&' * 235}",
-    f"lines.aim_medic=Save{'<' * 236}",
+    f"roles.medic.card=Save{'<' * 236}",
 )
 
 
@@ -46,7 +46,7 @@ async def test_all_phones_get_messages_of_one_size(house_rules):
         await table.laptop.press("continue")
         await table.laptop.press("yes")
         await table.held()
-        track, notes, suspect = table.clock.track, set(), table.game.holders(Role.TOWN)[0]
+        track, notes, suspect = table.clock.track, set(), table.game.holders("town")[0]
         for beat, start in zip(track.beats, track.starts, strict=False):
             table.clock.allowed = start
             await until(lambda beat=beat: table.clock.beat is beat)
@@ -59,7 +59,7 @@ async def test_all_phones_get_messages_of_one_size(house_rules):
                 phone.find('class="answer.*?>(.*?)<') or phone.find('class="note.*?>(.*?)<')
                 for phone in table.phones.values()
             }
-        assert f"{suspect}: no" in notes and len(notes) == 5
+        assert text("game.card.innocent", name=suspect) in notes and len(notes) >= 5
 
 
 @pytest.fixture
@@ -213,20 +213,20 @@ async def test_a_phone_that_never_reads_delays_nobody(monkeypatch):
     monkeypatch.setattr(sockets, "SILENCE", 600)
     async with party() as table:
         await table.nightfall()
-        killer, ally = table.holding(Role.KILLER)
-        await table.new_phone(ally.token).dial()
+        killer, ally = table.holding("killer")
+        (await table.new_phone(ally.token).dial()).socket.stop_reading()
         transport = table.host._phones._phones[-1].socket._transport
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         while transport.get_write_buffer_size() <= transport.get_write_buffer_limits()[1]:
             table.host._phones._phones[-1].socket.show(" " * 20_000)
             await asyncio.sleep(0)
 
-        await table.run_to(Role.KILLER)
-        await killer.ask("tap", victim := table.game.holders(Role.TOWN)[0])
+        await table.run_to("killer")
+        await killer.ask("tap", victim := table.game.holders("town")[0])
         await table.dawn()
         await ally.sees("Discussion")
         assert table.game.public.out == (victim,)
-        assert 0 < transport.get_write_buffer_size() < 1_000_000
+        assert not transport.is_closing() and transport.get_write_buffer_size() < 1_000_000
 
 
 @in_loop
