@@ -45,6 +45,7 @@ def _step(mode: Mode, call: Call) -> str:
 def _perform(match: Match, track: Track, misses: Counter[Call]) -> Call | None:
     """Returns the call that has to be made again, if the track was left for that."""
     stage, awake = match.stage, None
+    stage.focus_on(None)
     stage.offer()
     for beat in stage.perform(track):
         if beat.call != (awake and awake.call):
@@ -53,7 +54,7 @@ def _perform(match: Match, track: Track, misses: Counter[Call]) -> Call | None:
             stage.show()
             match.move(Wake())
         if awake:
-            if beat.cue in (Cue.SEAL, Cue.PASS) and awake.missed and misses[awake.call] < len(RETRIES):
+            if awake.missed(beat.cue) and misses[awake.call] < len(RETRIES):
                 return awake.call
             awake.follow(beat.cue)
         for entry in stage.entries():
@@ -70,13 +71,17 @@ class _Awake:
     def __init__(self, match: Match, call: Call) -> None:
         self.match, self.call, self._mode = match, call, match.public.mode
         self._turn = Turn(match, call.duty) if call.purpose is Purpose.CHOOSE else None
-        self._choosing = False
+        self._sealed = False
         self._pretence = ""
 
-    @property
-    def missed(self) -> bool:
-        """This follows the sound alone, as a moderator speaks in pretend turns too."""
-        return bool(self._turn and self._turn.unclear and not self._turn.entered)
+    def missed(self, cue: Cue) -> bool:
+        """Whether a moderator's word may be lost. This follows the sound alone, in pretend turns too."""
+        turn = self._turn
+        if not turn or self._mode is not Mode.MODERATOR or cue not in (Cue.SEAL, Cue.PASS) or self._sealed:
+            return False
+        speaking = self.match.room.hearing()
+        # An answer is final, so it waits for a moderator who may be correcting a word.
+        return (speaking and cue is Cue.SEAL) or ((speaking or turn.unclear) and not turn.entered)
 
     def follow(self, cue: Cue) -> None:
         match, stage, call = self.match, self.match.stage, self.call
@@ -84,8 +89,7 @@ class _Awake:
             self._open()
         elif cue is Cue.CARD:
             self._tell()
-        elif cue is Cue.DARK:
-            self._choosing = False
+        self._sealed |= cue is Cue.SEAL
         # A busy laptop may still be making out the moderator's word, so it counts until the turn is over.
         if cue in (Cue.SEAL, Cue.PASS) or (self._mode is Mode.PHONES and cue in (Cue.DARK, Cue.CARD)):
             # Phones follow the public scene, so it must change for a secret to show, and to go.
@@ -97,13 +101,12 @@ class _Awake:
     def take(self, entry: Entry) -> None:
         if self._turn:
             self._turn.take(entry)
-            if self._choosing and self._mode is Mode.MODERATOR:
-                self.match.stage.reveal(self._moderators_board(self._turn))
+            if self._mode is Mode.MODERATOR and not self._sealed:
+                self.match.stage.redraw(self._moderators_board(self._turn))
 
     def _open(self) -> None:
         match, stage, turn = self.match, self.match.stage, self._turn
         known = match.known_to_role(self.call.role)
-        self._choosing = True
         if not turn:
             agree = self.call.purpose is Purpose.AGREE
             question = match.speech.text("ask_killer", role="") if agree else text("game.board.meet")
@@ -137,7 +140,6 @@ class _Awake:
 
     def _tell(self) -> None:
         match, call = self.match, self.call
-        self._choosing = False
         if call.purpose is Purpose.LOVE:
             lovers = match.new_lovers()
             if self._mode is Mode.PHONES:

@@ -1,6 +1,5 @@
 """Hands-free: each player's look at the screen. What happens next follows the sound, and never the role."""
 
-from collections.abc import Iterable
 from enum import Enum, auto
 from itertools import chain
 from math import ceil
@@ -13,6 +12,7 @@ from narrator.conductor.turn import Turn
 from narrator.engine.moves import Pass
 from narrator.script.plan import by_round
 from narrator.script.track import Cue, Track
+from narrator.views.scene import Panel
 
 # How often a player may have new words, or change their word, within one look.
 CHANGES = 3
@@ -26,33 +26,35 @@ class Outcome(Enum):
     REFUSED = auto()
 
 
+SETTLED = (Outcome.TAKEN, Outcome.REFUSED)
+
+
 class Look(Protocol):
     def show(self) -> None:
         """Draw new words, offer them, and put the secret on the screen."""
 
     def take(self, entry: Entry) -> Outcome:
-        """Act on an entry, and update the screen."""
+        """Act on an entry, and update the screen if the secret is still up."""
 
 
 def await_word(match: Match, track: Track, look: Look) -> Outcome:
     """A word before the tone is taken, but only after the tone does it end the wait."""
     stage, outcome = match.stage, Outcome.SILENCE
-    settled = (Outcome.TAKEN, Outcome.REFUSED)
     stage.offer()
     for beat in stage.perform(track):
         if beat.cue is Cue.READ:
             look.show()
-        if beat.cue is Cue.ANSWER and outcome in settled:
+        if beat.cue is Cue.ANSWER and outcome in SETTLED:
             return outcome
         for entry in stage.entries():
-            if (latest := look.take(entry)) in settled or outcome not in settled:
+            if (latest := look.take(entry)) in SETTLED or outcome not in SETTLED:
                 outcome = latest
-            if beat.cue is Cue.ANSWER and outcome in settled:
+            if beat.cue is Cue.ANSWER and outcome in SETTLED:
                 return outcome
     # Nobody may be looking, so the secret does not wait for a late word.
     stage.conceal()
     for entry in stage.overtime():
-        if (outcome := look.take(entry)) in settled:
+        if (outcome := look.take(entry)) in SETTLED:
             break
     return outcome
 
@@ -60,44 +62,42 @@ def await_word(match: Match, track: Track, look: Look) -> Outcome:
 def end_look(match: Match, key: str, step: str = "") -> None:
     """`step` is saved as over, so that an interruption does not call this player again."""
     match.stage.offer()
-    for beat in match.stage.perform(match.script.end_of_look(key)):
-        if beat.cue is Cue.PASS and step:
-            match.move(Pass(step))
-        list(match.stage.entries())
-    match.stage.focus_on(None)
+    match.stage.run(match.script.end_of_look(key))
+    if step:
+        match.move(Pass(step))
 
 
 def run_round(match: Match, number: int) -> None:
     """Everyone looks once. Whoever misses their call holds nobody up, and is called again at the end."""
     steps = {name: f"look {number} {name}" for name in match.public.living}
     heard: set[str] = set()
-    for attempt in ("look", "look_again", "look_click"):
+    for call in ("look", "look_again", "look_click"):
         for name in [name for name in steps if steps[name] not in match.public.passed]:
-            by_click = attempt == "look_click" or not match.room.status().can_hear
             # Calling the silent to the screen a third time would only keep the table waiting.
-            if attempt == "look_click" and name not in heard:
+            if call == "look_click" and name not in heard:
                 continue
-            outcome = _choose(match, name, number, "look_click" if by_click else attempt)
+            outcome = _choose(match, name, number, call if match.room.status().can_hear else "look_click")
             if outcome is not Outcome.SILENCE:
                 heard.add(name)
-            end_look(
-                match,
-                "look_return" if by_click else "look_end",
-                steps[name] if outcome is Outcome.TAKEN else "",
-            )
+            if outcome is Outcome.TAKEN:
+                match.move(Pass(steps[name]))
+    match.stage.focus_on(None)
 
 
 class _Choice:
     def __init__(self, match: Match, name: str, number: int) -> None:
         duties = by_round(match.public.rules, match.known_to(name).role, match.public.night)
         self._turn = Turn(match, duties[number] if number < len(duties) else None, name)
-        self._stage = match.stage
+        self._stage, self._by_word = match.stage, True
+
+    def board(self) -> Panel:
+        return self._turn.board("taken_by_word" if self._by_word else "taken_by_click")
 
     def show(self) -> None:
         self._turn.offer_words()
         self._turn.entered.clear()
         self._turn.unclear = False
-        self._stage.reveal(self._turn.board("taken"))
+        self._stage.reveal(self.board())
 
     def take(self, entry: Entry) -> Outcome:
         if entry.command == NO or (entry.command == REPEAT and entry.sure):
@@ -107,36 +107,45 @@ class _Choice:
             outcome = Outcome.REFUSED
         else:
             outcome = Outcome.TAKEN if self._turn.take(entry) else Outcome.UNCLEAR
-        self._stage.reveal(self._turn.board("taken_by_word" if entry.heard else "taken_by_click"))
+        self._by_word = entry.heard
+        self._stage.redraw(self.board())
         return outcome
 
 
 def _choose(match: Match, name: str, number: int, call: str) -> Outcome:
     script, look, by_click = match.script, _Choice(match, name, number), call == "look_click"
+    end = "look_return" if by_click else "look_end"
     match.stage.focus_on(name)
+    outcome = Outcome.UNCLEAR
     for _ in range(CHANGES):
-        tracks: Iterable[Track] = [script.look(call, name)]
+        tracks = [script.look(call, name)]
         if by_click:
             # The walk may be long, but the board is never left up for longer than in any other look.
             track = script.look_by_click(name)
             tracks = [track] * ceil(match.timings.walk / track.seconds)
         for track in tracks:
-            if (outcome := await_word(match, track, look)) in (Outcome.TAKEN, Outcome.REFUSED):
+            if (outcome := await_word(match, track, look)) in SETTLED:
                 break
-        if outcome is Outcome.TAKEN:
-            outcome = _let_correct(match, look, by_click)
-        if outcome is not Outcome.REFUSED:
+        if outcome is Outcome.TAKEN and _stands(match, look, by_click, end):
             return outcome
-        call = "look_anew"
-    return Outcome.UNCLEAR
+        if outcome not in SETTLED:
+            break
+        call, outcome = "look_anew", Outcome.UNCLEAR
+    end_look(match, end)
+    return outcome
 
 
-def _let_correct(match: Match, look: Look, by_click: bool) -> Outcome:
+def _stands(match: Match, look: _Choice, by_click: bool, end: str) -> bool:
     """The screen shows whom it took. Another word changes that, "no" refuses it, a laugh does neither."""
     stage = match.stage
+    stage.reveal(look.board())
     for _ in range(CHANGES):
         entries = chain(stage.play(match.script.correction(walked=by_click)), stage.overtime())
-        change = next((each for each in map(look.take, entries) if each is not Outcome.UNCLEAR), None)
-        if change is not Outcome.TAKEN:
-            return change or Outcome.TAKEN
-    return Outcome.TAKEN
+        change = next((outcome for outcome in map(look.take, entries) if outcome in SETTLED), None)
+        if change is Outcome.REFUSED:
+            return False
+        if not change:
+            break
+    # A "no" takes a moment to come out, so it still counts over the word to sleep.
+    entries = chain(stage.play(match.script.end_of_look(end)), stage.overtime())
+    return not any(look.take(entry) in SETTLED for entry in entries if entry.heard)

@@ -79,6 +79,11 @@ class Stage:
         """Put a secret on the laptop's screen, until the next dark beat."""
         self._panel = panel
 
+    def redraw(self, panel: Panel) -> None:
+        """Change the secret on the screen, unless it has gone: a late entry must not bring it back."""
+        if self._panel:
+            self._panel = panel
+
     def reveal_on_phones(self, board: Callable[[str], Panel | None]) -> None:
         self._phone_board = board
 

@@ -127,8 +127,8 @@ class NightScript:
 
     def end_of_look(self, key: str = "look_end") -> Track:
         line = self.line(key, cue=Cue.DARK)
-        rest = WALK_BACK if key == "look_return" else max(SAVING, BLANK / 2 - line.seconds)
-        return Track([line, Beat(rest, Cue.PASS)], night=True)
+        rest = WALK_BACK if key == "look_return" else max(0.1, BLANK / 2 - line.seconds)
+        return Track([line, Beat(rest)], night=True)
 
     def card(self, name: str, seconds: float) -> Track:
         """A look of a fixed length, which needs no answer."""

@@ -124,6 +124,22 @@ def test_no_takes_the_word_back_and_gives_new_ones():
     assert "police" not in targets(room) and cards(room)[1].card == "Nobody was checked"
 
 
+def test_no_still_counts_over_the_word_to_sleep():
+    said = [(listening("night", focus="Carla"), word_for("Emma")), (saying("look_end"), heard(NO))]
+    room = night(*said, (listening("night", focus="Carla"), word_for("Ben")), hears_over_speech=True)
+    assert ("look_anew", "Carla") in calls(room) and targets(room)["police"] == "Ben"
+
+
+def test_a_laugh_does_not_bring_back_the_board_of_a_missed_call():
+    def laugh(room):
+        room.hearing = lambda: room.scene.focus == "Alice" and room.scene.line == "look"
+        later(heard(None), 9)(room)
+
+    assert [
+        seconds < 11 for name, seconds in look_lengths(night(at_tone("Alice", laugh))) if name == "Alice"
+    ] == [True, True]
+
+
 def test_a_second_word_replaces_the_first():
     room = night(at_tone("Carla", word_for("Emma")), at_correction(word_for("Ben")))
     assert cards(room)[1].card == "Ben is not a killer"
@@ -337,6 +353,14 @@ def test_a_moderator_who_is_not_understood_is_told_so_and_asked_again():
         room.lines, "night_use_keys", "killer_wake"
     )
     assert targets(room)["killer"] == "Felix"
+
+
+@pytest.mark.parametrize("role", ["killer", "police"])
+def test_a_moderator_who_is_still_speaking_as_the_turn_ends_is_asked_again(role):
+    def speak(room):
+        room.hearing = lambda: "night_once_more" not in room.lines
+
+    assert targets(moderated(at_tone(role, speak), at_tone(role, pick("Felix"))))[role] == "Felix"
 
 
 def test_no_entry_is_no_action_and_living_police_get_no_nod_for_it():

@@ -111,6 +111,8 @@ class Twin(Rehearsal):
         scene, chance = self.scene, self.chance
         if scene.step != "night":
             return super().respond(prompt)
+        if not self.panel:
+            return None
         if chance.random() < 0.01:
             self.seen["pause"] += 1
             return self.enter(Entry(chance.choice([PAUSE, REPEAT]), prompt.number, heard=True), 0.5)
