@@ -245,7 +245,9 @@ class Stage:
         if entry.phone:
             return entry.phone in prompt.phones and entry.command in prompt.tapped
         if entry.heard:
-            return bool(self._asked.spoken) and entry.command in (None, *self._asked.spoken)
+            # On an open floor even a doubtful "stop" gets a reply. Elsewhere it is passed over.
+            spoken = prompt.spoken if self._asked.open_floor else self._asked.spoken
+            return bool(self._asked.spoken) and entry.command in (None, *spoken)
         return entry.command in prompt.keyed
 
     def _listen(self) -> None:

@@ -89,9 +89,9 @@ def test_it_tells_who_died_and_what_the_votes_were():
 
 
 def test_talk_does_nothing_in_a_discussion_and_a_doubtful_command_is_not_carried_out():
-    chatter = [heard(None), heard(PAUSE, sure=False), heard(pick("Ben")), heard(MORE_TIME, sure=False)]
+    chatter = [heard(None), heard(pick("Ben")), heard(PAUSE, sure=False), heard(MORE_TIME, sure=False)]
     room = day(*[(lambda room: room.scene.clock and room.scene.listening, entry) for entry in chatter])
-    assert follows(room.lines, "discussion", "unclear", "vote")
+    assert follows(room.lines, "discussion", "unclear", "unclear", "vote")
 
 
 def test_a_doubtful_call_to_vote_is_checked_and_the_discussion_goes_on():
