@@ -46,7 +46,7 @@ def main() -> None:
             page.keyboard.press("Control+Enter")
             wait_until(lambda: tape.samples().any(), 120)
             note("the narrator speaks")
-            page.wait_for_selector("[data-view=dark]", timeout=300_000)
+            page.wait_for_selector("[data-step=deal]", timeout=300_000)
             note("the briefing is over, and the deal begins")
 
 

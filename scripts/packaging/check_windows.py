@@ -27,9 +27,9 @@ from yarl import URL
 from narrator.audio.samples import RATE
 from narrator.storage import journal
 from scripts.bootstrap import ROOT
-from tests.support.guests import VOICES, voice
 from tests.support.phones import NAMES, Page, browser, until
 from tests.support.room import VirtualRoom
+from tests.support.voices import VOICES, voice
 
 PLAYERS = NAMES[:5]
 RESETS = 30
