@@ -33,7 +33,7 @@ class Isolated:
 
         `variables` are added to the child's environment.
         """
-        self._variables = {"OPENBLAS_NUM_THREADS": "1", **(variables or {})}
+        self._variables = variables or {}
         self._subject, self._patience = subject, patience
         self._child: _Child | None = None
         self._closed = False
