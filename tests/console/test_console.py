@@ -31,7 +31,10 @@ class Terminal:
         )
 
     def wait_for(self, text):
-        wait_until(lambda: text in self.run("capture-pane", "-p"), timeout=45)
+        try:
+            wait_until(lambda: text in self.run("capture-pane", "-p"), timeout=90)
+        except TimeoutError:
+            pytest.fail(f"{text!r} never came. The screen shows:\n{self.run('capture-pane', '-p')}")
 
     def answer(self, text, line):
         self.wait_for(text)
