@@ -24,11 +24,11 @@ NAMES = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "Emma"]
 class Terminal:
     def __init__(self, folder):
         self._tmux = ["tmux", "-S", f"{folder}/tmux", "-f", os.devnull, "-u"]
+        # As on a first run, there are no models yet. The game must start all the same.
+        self._env = {**os.environ, **NO_DEVICES, "NARRATOR_MODELS": folder, "NARRATOR_CACHE": folder}
 
     def run(self, *words):
-        return subprocess.check_output(
-            [*self._tmux, *words], env={**os.environ, **NO_DEVICES}, encoding="utf-8"
-        )
+        return subprocess.check_output([*self._tmux, *words], env=self._env, encoding="utf-8")
 
     def wait_for(self, text):
         try:
