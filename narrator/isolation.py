@@ -129,7 +129,8 @@ def serve() -> None:
         for reply in _replies(function, args):
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
-            faulthandler.dump_traceback_later(patience, exit=True)
+            if reply[0] == "yielded":
+                faulthandler.dump_traceback_later(patience, exit=True)
         faulthandler.cancel_dump_traceback_later()
 
 

@@ -4,7 +4,8 @@ import os
 import re
 import sys
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 ACCENT = "en"  # All of narrator's Piper voices were trained on this eSpeak voice.
 
 _espeak = Isolated(wording("laptop.subject.espeak"), patience=20)
+_known: dict[str, str] = {}
 
 
 def speakable(text: str) -> str:
@@ -38,18 +40,30 @@ def _readable(char: str) -> str:
     return plain_letter(char) if unicodedata.category(char)[0] in "LMN" else " "
 
 
-@lru_cache(maxsize=1024)
 def phonemes(text: str) -> str:
     """The IPA that the voice is given for any text. Empty if that has no words, or if eSpeak fails."""
+    if text not in _known:
+        learn([text])
+    return _known[text]
+
+
+def learn(texts: Iterable[str]) -> None:
+    """Makes `phonemes` instant for these, in one trip to eSpeak. On a busy laptop each trip is slow."""
+    texts = list(texts)
     try:
-        return " ".join(map("".join, sentences(speakable(text))))
+        found = _espeak.call(_transcribe, list(map(speakable, texts)))
     except NarratorError:
-        return ""
+        found = [""] * len(texts)
+    _known.update(zip(texts, found, strict=True))
 
 
 def sentences(words: str) -> list[list[str]]:
     """The phonemes of each sentence of a `speakable` text."""
     return _espeak.call(_phonemise, words)
+
+
+def _transcribe(texts: list[str]) -> list[str]:
+    return [" ".join(map("".join, _phonemise(words))) for words in texts]
 
 
 def _phonemise(words: str) -> list[list[str]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from narrator import background
+from narrator.audio import phonemes
 from narrator.audio.voice import DEFAULT_VOICE, SYSTEM, Voice, load_voice
 from narrator.devices.downloads import Download, Downloader, Part, missing
 from narrator.devices.microphone import Microphone
@@ -17,6 +18,7 @@ from narrator.hearing.question import Heard
 from narrator.hearing.sound import Sound
 from narrator.language import text
 from narrator.storage.settings import Settings
+from narrator.words import POOL
 
 
 class Devices:
@@ -35,6 +37,7 @@ class Devices:
         self._adopting = threading.RLock()
         self.sound = SoundPath(settings, self._feed)
         background.start(self._load)
+        background.start(phonemes.learn, POOL)  # A game begins by comparing each code word with the names.
 
     @property
     def speakers(self) -> Speakers:

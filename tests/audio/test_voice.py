@@ -120,6 +120,12 @@ def test_no_line_leaves_anything_for_the_next(before):
     assert phonemes.sentences("Good morning.") == alone
 
 
+def test_texts_learned_together_need_no_more_of_espeak(monkeypatch):
+    phonemes.learn(["Quill B..", "Quilt", "🎲"])
+    monkeypatch.setattr(phonemes, "_espeak", None)
+    assert phonemes.phonemes("Quilt").startswith("kw") and phonemes.phonemes("🎲") == ""
+
+
 def test_a_line_that_an_earlier_version_stored_is_not_used(cache):
     earlier = cache / "lines" / "hiss" / f"{hashlib.sha256(b'Dawn.').hexdigest()[:32]}.wav"
     earlier.parent.mkdir(parents=True)
