@@ -160,6 +160,17 @@ def test_the_page_blanks_a_secret_by_itself_and_never_draws_a_stale_one(laptop):
     assert not page.evaluate(drawn, [*map(str, message)])
 
 
+def test_a_secret_that_is_only_renewed_is_not_measured_again(laptop):
+    night = gallery.scenes(5)["night"]
+    board, far = gallery.panels(night.public)["board"], time.time() + 3600
+    page = laptop.draw(html.stage(night), html.secret(night, board, until=far))
+    before = page.locator("main").inner_html()
+    page.evaluate("addEventListener('changed', () => sent.push('changed'))")
+    laptop.draw(html.stage(night), html.secret(night, board, until=far + 1))
+    assert not page.evaluate("sent")
+    assert page.locator("main").inner_html() == before.replace(str(far), str(far + 1))
+
+
 def test_the_server_never_sends_a_stale_secret(monkeypatch):
     clock = SimpleNamespace(time=lambda: 1000.0)
     monkeypatch.setattr(secret, "time", clock)

@@ -1,6 +1,10 @@
 // The server renders everything. This patches its HTML into the page.
 const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox])";
 
+// A secret is drawn several times a second, and measuring is slow. So "changed" says when there is need to.
+const changes = new MutationObserver(() => {});
+changes.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "src"] });
+
 // `regions` has the HTML of each region, by id. Other scripts act on "drawn" before the browser paints.
 function draw(regions) {
   for (const [id, html] of Object.entries(regions)) {
@@ -8,6 +12,7 @@ function draw(regions) {
     template.innerHTML = html;
     patch(document.getElementById(id), template.content);
   }
+  if (changes.takeRecords().length) dispatchEvent(new Event("changed"));
   dispatchEvent(new Event("drawn"));
 }
 
@@ -43,7 +48,9 @@ function update(node, next) {
     return node;
   }
   const { value, checked } = next;
-  for (const { name } of [...node.attributes]) if (name !== "open" && !next.hasAttribute(name)) node.removeAttribute(name);
+  // The page itself opens panels, and sizes text and frames.
+  const own = node.matches(".fit, .frame") ? "style" : "open";
+  for (const { name } of [...node.attributes]) if (name !== own && !next.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   patch(node, next);
   const typing = node === document.activeElement && node.matches(TEXT_FIELD);

@@ -31,5 +31,5 @@ function shrink(box) {
   return true;
 }
 
-for (const type of ["drawn", "resize"]) addEventListener(type, fitText);
+for (const type of ["changed", "resize"]) addEventListener(type, fitText);
 addEventListener("toggle", fitText, { capture: true });

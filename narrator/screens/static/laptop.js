@@ -36,9 +36,10 @@ function showPointer() {
 
 addEventListener("drawn", () => {
   const look = document.querySelector(".look")?.dataset.view;
-  document.getElementById("stage").inert = look !== undefined;
-  if (look !== currentLook) startAfresh();
+  if (look === currentLook) return;
   currentLook = look;
+  document.getElementById("stage").inert = look !== undefined;
+  startAfresh();
 });
 
 addEventListener("pointermove", ({ clientX, clientY, pointerType }) => {

@@ -74,5 +74,5 @@ function greyOf(red, green, blue) {
   return 0.299 * red + 0.587 * green + 0.114 * blue;
 }
 
-for (const type of ["drawn", "resize"]) addEventListener(type, levelLight);
+for (const type of ["changed", "resize"]) addEventListener(type, levelLight);
 document.addEventListener("load", levelLight, { capture: true });

@@ -13,17 +13,22 @@ function connect() {
   outbox = Promise.resolve();
   sentAt = Date.now();
   socket.onmessage = ({ data }) => {
-    watch(QUIET, lose);
-    document.body.classList.remove("stale");
+    expectMore();
+    document.body.classList.toggle("stale", false);
     document.getElementById("lost").hidden = true;
     draw(JSON.parse(data));
   };
   socket.addEventListener("pulse", () => {
-    watch(QUIET, lose);
+    expectMore();
     if (Math.abs(Date.now() - sentAt) > QUIET / 2) post({ action: "alive" });
   });
   socket.onerror = lose;
-  watch(QUIET, lose);
+  expectMore();
+}
+
+// In two steps, so that a page that was itself held up first reads what has arrived meanwhile.
+function expectMore() {
+  watch(QUIET - 500, () => watch(500, lose));
 }
 
 function watch(delay, action) {
