@@ -141,6 +141,7 @@ def play(laptop: Window, phones: dict[str, Window]) -> None:
     while not laptop.all(".recap"):
         if time.monotonic() > deadline:
             sys.exit("The game never ended.")
+        time.sleep(0.3)
         laptop.inspect()
         laptop.click('[data-action=yes], [data-action="start the vote"]')
         for name, phone in phones.items():
@@ -157,12 +158,11 @@ def play(laptop: Window, phones: dict[str, Window]) -> None:
 
 
 def tour(laptop: Window, phone: Window) -> None:
-    for players in (12, 40):
-        for window, screens in ((laptop, gallery.laptop_screens), (phone, gallery.phone_screens)):
-            for name, stage, secret in screens(players):
-                window.draw(stage, secret)
-                window.inspect(f"{players}-{name}")
-    night, levels = gallery.scenes(12)["night"], []
+    for window, screens in ((laptop, gallery.laptop_screens), (phone, gallery.phone_screens)):
+        for name, stage, secret in screens(20):
+            window.draw(stage, secret)
+            window.inspect(f"twenty-{name}")
+    night, levels = gallery.scenes(20)["night"], []
     for card in gallery.role_cards():
         laptop.draw(html.stage(night), html.secret(night, card))
         levels.append(laptop.brightness())
