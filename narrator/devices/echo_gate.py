@@ -20,7 +20,8 @@ BANDS = np.array([0, 8, 20, 32, 48, 68, 96, 136, 192, 272, 384])
 WIDTHS = np.diff(BANDS, append=BINS)
 UNMEASURED: Spectrum = np.ones(len(BANDS) + 1)
 MOST_LEAK = 0.05  # of the echo's power: with more left than this, nothing is let through
-HEADROOM = 4  # times the whole echo, which a guest must exceed at some pitches
+# How many times the whole echo a guest must reach at some pitches, by the leak: a poor filter needs more.
+LEAKS, HEADROOMS = (0.001, 0.01, MOST_LEAK), (2, 5, 20)
 FAINTEST_GUEST = 0.005  # of the echo's power
 MARGIN = 4  # times the usual leak, up to which sound is taken for the narrator's own
 
@@ -76,26 +77,25 @@ class EchoGate:
 
     def subtracted(self, heard: Sound, echo: Echo) -> list[Sound]:
         left = heard - echo.sound
-        spectrum = self._take(left, in_line=True)
+        power = smoothed(self._take(left, in_line=True), 3)
         self._echo = np.append(self._echo[BLOCK:], echo.sound)
         echo_power = smoothed(np.abs(rfft(self._echo * _WINDOW)) ** 2, 5)
         self._fading_echo = np.maximum(echo_power, self._fading_echo / 2)
-        power, noise = smoothed(np.abs(spectrum) ** 2, 3), smoothed(self._noise, 5) + SILENCE
-        self._measure_leak(power, noise)
+        noise = smoothed(self._noise, 5) + SILENCE
+        if self._open_for <= 0:
+            self._measure_leak(power, noise)
         if self.leak > MOST_LEAK or not echo.fits:
             return self._withdraw()
 
-        # Bins that hold no more than the usual leak are lowered to the room's noise.
+        # A block that holds no more than the usual leak is withheld, even between a guest's words.
         leak = MARGIN * self._leak[:-1].repeat(WIDTHS) * self._fading_echo
-        kept = np.sqrt(np.minimum(np.maximum(power - leak, noise) / (power + SILENCE), 1))
-        removed = (irfft(spectrum * (1 - kept)) * _WINDOW).astype(np.float32)
-        if self._held:
-            self._held[-1].sound = self._held[-1].sound - removed[:BLOCK]
-        self._held.append(Held(left - removed[BLOCK:], passes=self._open_for > 0))
+        more = power[_SPEECH].sum() > MARGIN * self.leak * echo_power[_SPEECH].sum()
+        self._held.append(Held(left if more else self._room_noise(), passes=self._open_for > 0))
         self._open_for -= 1
 
         # However wrong the filter is, what it leaves is hardly louder than the echo itself.
-        guest = (power > HEADROOM * self._fading_echo + leak + 2 * echo.doubt + 10 * noise)[_SPEECH]
+        headroom = np.interp(self.leak, LEAKS, HEADROOMS)
+        guest = (power > headroom * self._fading_echo + leak + 2 * echo.doubt + 10 * noise)[_SPEECH]
         least = np.array([0.2 * power, 2 * noise, FAINTEST_GUEST * self._fading_echo])[:, _SPEECH]
         self._signs.append(power[_SPEECH][guest].sum() > least.sum(axis=1).max())
         if sum(self._signs) >= 2:
@@ -105,16 +105,15 @@ class EchoGate:
         return self._release(keep=HOLD)
 
     def _take(self, sound: Sound, *, in_line: bool) -> Spectrum:
-        """Gives the spectrum of the last two blocks, and learns the room's noise from it."""
+        """Gives the power in each bin of the last two blocks, and learns the room's noise from it."""
         self._left = np.append(self._left[BLOCK:], sound)
-        spectrum = rfft(self._left * _WINDOW)
-        power = np.abs(spectrum) ** 2
+        power = np.abs(rfft(self._left * _WINDOW)) ** 2
         level = float(power[_SPEECH].sum())
         if not in_line or level < 2 * self._noise[_SPEECH].sum():
             self._quiet.append((level, power))
             quietest = sorted(self._quiet, key=itemgetter(0))[: len(self._quiet) // 3 + 1]
             self._noise = np.mean([power for _, power in quietest], axis=0)
-        return spectrum
+        return power
 
     def _withdraw(self) -> list[Sound]:
         """Noise in place of this block and of all that are held."""
@@ -133,7 +132,7 @@ class EchoGate:
         if echo[-1] > room[-1]:
             self._leaks.append((np.maximum(left - 2 * room, 0) / (echo + room), echo[-1] ** 0.5))
         if len(self._leaks) >= LEAST_MEASURED:
-            # The median passes over a guest's words, and the weights over the faint ends of lines.
+            # The median passes over a guest's first sounds, and the weights over the faint ends of lines.
             leaks, weights = zip(*self._leaks, strict=True)
             self._leak = np.quantile(leaks, 0.5, axis=0, weights=weights, method="inverted_cdf")
 

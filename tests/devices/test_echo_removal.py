@@ -180,6 +180,15 @@ def test_an_echo_is_not_gone_when(case):
     assert not evening.remover.gone
 
 
+def test_a_microphone_that_suppresses_the_ambience_has_not_lost_the_echo():
+    evening = Evening()
+    night = slice(evening.first - evening.delay, None)
+    evening.played[night] = np.resize(at_16_khz(effect("night")), len(evening.played[night]))
+    evening.voiced[night], evening.echo[evening.first :] = False, 0
+    evening.heard()
+    assert evening.remover.hears_itself and not evening.remover.gone
+
+
 def test_the_ambience_is_subtracted_and_never_shuts_the_microphone():
     evening = Evening()
     evening.played = np.resize(at_16_khz(effect("night")), len(evening.played))
