@@ -34,7 +34,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # ALSA prints some 80 lines at every start
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "JACK_NO_START_SERVER": "1"},
+            env={**os.environ, "JACK_NO_START_SERVER": "1"},
         )
         self._orders: SimpleQueue[object] = SimpleQueue()
         self._reports: SimpleQueue[object] = SimpleQueue()
