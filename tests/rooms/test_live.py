@@ -22,16 +22,23 @@ pytestmark = [
 PYAUDIO = "pyaudio" if find_spec("pyaudio") else "miniaudio"
 
 # Pauses are cut, but a moderator's window is longer, so that a busy machine can make out the word in it.
-TIMINGS = {"settle": 0.1, "point": 0.5, "choose": 0.5, "glance": 0.3, "nod": 0.5, "answer": 7, "patience": 5}
+TIMINGS = {"settle": 0.1, "point": 0.5, "choose": 0.5, "glance": 0.3, "nod": 0.5, "answer": 6, "patience": 5}
 LINES = tomllib.loads(Path(BRISK).read_text(encoding="utf-8"))["lines"]
+LINES |= {"discussion": "Talk.", "vote": "Vote.", "majority": "Half.", "nominations": "Nominate."}
+LINES |= {
+    "ballot_for": "For {name}.",
+    "town_wins": "Won.",
+    "chair": "{name}, the chair?",
+    "chair_taken": "Ready?",
+}
 SHORT = [f"timings.{key}={seconds}" for key, seconds in TIMINGS.items()]
 SHORT += [f"lines.{key}={line}" for key, line in LINES.items()]
 
 
 def test_a_live_game_with_a_moderator():
     plot = LuckyTown(remarks=0)
-    game, guests = play_live(plot, 5, "assassin", "moderator", *SHORT, backend=PYAUDIO, seed=1)
-    assert len(guests.choices) == 3 and not lost_choices(game, guests)
+    game, guests = play_live(plot, 5, "assassin", "moderator", "medics=0", *SHORT, backend=PYAUDIO, seed=1)
+    assert len(guests.choices) == 2 and not lost_choices(game, guests)
 
 
 @pytest.mark.long

@@ -35,6 +35,7 @@ class Guests:
         self._day = self._round = 0
         # The name or request that was said last, which the narrator may want to check.
         self._meant = ""
+        self._secret = Seen()
 
     def see(self, seen):
         last, self.seen = self.seen, seen
@@ -49,14 +50,8 @@ class Guests:
             self._plot.roles[seen.focus] = seen.role
         if (seen.line, seen.caption) != (last.line, last.caption):
             self._hear(seen)
-        if seen.card_word and seen.card_word != last.card_word:
-            self._read_card()
-        elif seen.step == "night" and seen.words and seen.words != last.words:
-            self._read_board()
-        elif seen.step == "night" and seen.picked not in (None, last.picked):
-            self._check_pick()
-        elif seen.step == "night" and last.words and not seen.words:
-            self.talk.hush()
+        if seen.card or (seen.words and seen.step == "night"):
+            self._look(seen)
 
     def _hear(self, seen):
         self._log(f"{seen.line}: {seen.caption}")
@@ -85,6 +80,19 @@ class Guests:
             self._vote()
         elif seen.step in FLOORS:
             self._take_floor()
+
+    def _look(self, seen):
+        """A busy laptop may blank a secret for a moment, so this compares with the last one that was up."""
+        last, self._secret = self._secret, seen
+        if seen.card_word:
+            if seen.card_word != last.card_word:
+                self._read_card()
+        elif seen.card:
+            self.talk.hush()
+        elif seen.words != last.words:
+            self._read_board()
+        elif seen.picked not in (None, last.picked):
+            self._check_pick()
 
     def _practise(self):
         seen, at = self.seen, max(self.talk.after_line(), time.monotonic() + READING)

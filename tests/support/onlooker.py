@@ -18,7 +18,7 @@ WATCH = """() => addEventListener("drawn", () => {
     notice: text(".notice"), out: names(".seat.out"), nominees: names(".seat.nominee"),
     ballots: Object.fromEntries(voted.map((seat) => [text(".name", seat), choice(seat)])),
     words: Object.fromEntries(all(".cell.worded").map((cell) => [value(cell), text(".word", cell)])),
-    picked: picked && value(picked), card_word: text(".go-on .word"),
+    picked: picked && value(picked), card: text(".card"), card_word: text(".go-on .word"),
     role: document.querySelector(".portrait")?.src.match(/(\\w+)\\.svg$/)[1] ?? "",
   });
 })"""
@@ -39,6 +39,7 @@ class Seen:
     # A board: each name's code word, and the name that was taken.
     words: dict = field(default_factory=dict)
     picked: str | None = None
+    card: str = ""
     card_word: str = ""
     role: str = ""
 

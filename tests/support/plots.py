@@ -2,7 +2,7 @@
 
 
 class LuckyTown:
-    """The killers attack a plain townsperson, the medic saves the medic, and each day a killer goes out."""
+    """Each night the killers attack a plain townsperson, and each day a killer is voted out."""
 
     HOUSE_RULES = ()
 
@@ -23,8 +23,8 @@ class LuckyTown:
 
     @property
     def scapegoat(self):
-        """Whom the killers accuse."""
-        return self.living("medic")[0]
+        """Whom the killers accuse, and the medic saves."""
+        return self.living("town")[-1]
 
     def accused_by(self, name):
         return self.scapegoat if self.roles[name] == "killer" else self.suspect
