@@ -42,9 +42,16 @@ def test_a_live_game_with_a_moderator():
 
 
 @pytest.mark.long
-def test_a_live_game_with_nominations_in_which_the_chair_changes_hands():
+def test_a_live_game_with_nominations():
+    plot = LuckyTown(remarks=1)
+    game, guests = play_live(plot, 5, "mafia", "moderator", "killers=1", *SHORT, backend="miniaudio", seed=4)
+    assert len(guests.choices) == 3 and not lost_choices(game, guests)
+
+
+@pytest.mark.long
+def test_a_live_game_in_which_the_chair_changes_hands():
     plot = LuckyTown(takes_the_chair=True, remarks=0)
-    game, _ = play_live(plot, 7, "mafia", "hands-free", *SHORT, backend=PYAUDIO, seed=2)
+    game, _ = play_live(plot, 6, "assassin", "hands-free", "cast=killer=2", *SHORT, backend=PYAUDIO, seed=2)
     assert game.public.chair == plot.dealt("town")[0]
     assert [bool(night.suspects) for night in game.nights] == [True, False]
 

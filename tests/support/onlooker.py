@@ -11,7 +11,7 @@ WATCH = """() => addEventListener("drawn", () => {
   if (!screen) return;
   const seats = names(".seat"), voted = all(".seat").filter((seat) => text("small bdi", seat));
   const choice = (seat) => seats.find((name) => name === text("small bdi", seat)) ?? "";
-  const value = (cell) => cell.dataset.action === "nobody" ? "" : text(".name", cell);
+  const value = (cell) => cell.nextElementSibling ? text(".name", cell) : ""; // The last cell is Nobody.
   const picked = document.querySelector(".cell.picked");
   seen({
     step: screen.step, line: screen.line, focus: screen.focus, caption: text(".caption") || text(".asleep"),
