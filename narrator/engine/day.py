@@ -42,9 +42,8 @@ def vote(public: Public, move: moves.Vote) -> Public:
     if move.choice not in options(public, move.voter):
         raise IllegalMoveError(f"{move.voter} can't vote for {move.choice or 'nobody'}.")
     ballots = (*public.ballots, (move.voter, move.choice))
-    return replace(
-        public, ballots=ballots, phase=Phase.VOTE if len(ballots) < len(public.living) else Phase.TALLY
-    )
+    phase = Phase.VOTE if len(ballots) < len(public.living) else Phase.TALLY
+    return replace(public, ballots=ballots, phase=phase)
 
 
 def undo(public: Public, move: moves.Undo) -> Public:
@@ -73,8 +72,10 @@ def confirm_tally(game: Game, move: moves.ConfirmTally) -> Game:
     game = game.announce(Counted(public.ballots, tuple(public.tally), tied, runoff))
     if len(leaders) == 1:
         return end_day(game, Verdict(leaders[0]))
-    if not tied or rules.tie == "nobody":
-        return end_day(game, Verdict(None, reason="tie" if tied else "no_majority" if votes else "no_votes"))
+    if not leaders:
+        return end_day(game, Verdict(None, reason="no_majority" if votes else "no_votes"))
+    if rules.tie == "nobody":
+        return end_day(game, Verdict(None, reason="tie"))
     phase = Phase.VOTE if runoff else Phase.LOTS
     return game.with_public(replace(game.public, phase=phase, candidates=tied, ballots=(), runoff=runoff))
 
@@ -103,15 +104,15 @@ def declare(game: Game, move: moves.Declare) -> Game:
     if game.role_of(move.name).declared_votes == 1:
         return game.announce(Declared(move.name, None))
     role = game.roles[move.name]
-    return game.with_public(replace(public, revealed={**public.revealed, move.name: role})).announce(
-        Declared(move.name, role)
-    )
+    public = replace(public, revealed={**public.revealed, move.name: role})
+    return game.with_public(public).announce(Declared(move.name, role))
 
 
 def leave(game: Game, move: moves.Leave) -> Game:
     """Going home is no death. Ballots may name a living leaver, so the day then starts afresh."""
     public = game.public
-    if move.name in (public.seats if public.ending else public.out) and move.name not in public.leavers:
+    not_playing = public.seats if public.ending else public.out
+    if move.name in not_playing and move.name not in public.leavers:
         return game.announce(Left(move.name, was_playing=False))
     public.require_living(move.name)
     if public.phase not in DAY:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from narrator.engine.roles import Ability, Cast, Effect
+from narrator.engine.roles import Cast, Effect
 from narrator.engine.rules import Rules
 
 
@@ -14,28 +14,26 @@ class Duty:
     act: str
     slot: int = 0
 
-    def ability(self, rules: Rules) -> Ability:
-        return rules.roles[self.role].abilities[self.act]
-
     def effect(self, rules: Rules) -> Effect:
-        return self.ability(rules).effect
+        return rules.roles[self.role].abilities[self.act].effect
+
+
+def kill_duty(rules: Rules) -> Duty:
+    return Duty(rules.chief_killer, rules.roles[rules.chief_killer].acts[Effect.KILL])
 
 
 def duty_for(rules: Rules, role: str, act: str, slot: int = 0) -> Duty:
     """All killers share one duty. A role that heals has only one, so it heals or does its other act."""
     acts = rules.roles[role].acts
-    if act == acts.get(Effect.KILL):
-        return Duty(rules.chief_killer, rules.roles[rules.chief_killer].acts[Effect.KILL])
-    return Duty(role, acts.get(Effect.HEAL, act), slot)
+    return kill_duty(rules) if act == acts.get(Effect.KILL) else Duty(role, acts.get(Effect.HEAL, act), slot)
 
 
 def duties_of(rules: Rules, role: str) -> list[Duty]:
     """The kill comes first."""
-    found = [
-        duty_for(rules, role, act, slot)
-        for effect, act in rules.roles[role].acts.items()
-        for slot in range(2 if effect is Effect.LINK else 1)
-    ]
+    acts = rules.roles[role].acts
+    found = [duty_for(rules, role, act) for act in acts.values()]
+    if Effect.LINK in acts:
+        found.append(Duty(role, acts[Effect.LINK], slot=1))
     return sorted(dict.fromkeys(found), key=lambda duty: duty.effect(rules) is not Effect.KILL)
 
 
@@ -49,19 +47,3 @@ def all_duties(rules: Rules, cast: Cast) -> list[Duty]:
     """In the order of calling."""
     found = dict.fromkeys(duty for role in in_play(rules, cast) for duty in duties_of(rules, role))
     return sorted(found, key=lambda duty: list(Effect).index(duty.effect(rules)))
-
-
-def by_round(rules: Rules, role: str, night: int) -> list[Duty | None]:
-    """Hands-free: what a role chooses in each round of looks. To heal, it must wait for the killers."""
-    rounds: list[Duty | None] = []
-    for duty in duties_of(rules, role):
-        effect = duty.effect(rules)
-        if effect is Effect.HEAL:
-            rounds.append(None)
-        if effect is not Effect.INQUEST and (effect is not Effect.LINK or night == 1):
-            rounds.append(duty)
-    return rounds
-
-
-def count_rounds(rules: Rules, cast: Cast, night: int) -> int:
-    return max(len(by_round(rules, role, night)) for role in in_play(rules, cast))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from narrator.engine import night
-from narrator.engine.duties import Duty, duties_of
+from narrator.engine.duties import Duty, duties_of, kill_duty
 from narrator.engine.moves import Choose
 from narrator.engine.outcome import resolve
 from narrator.engine.public import Phase
@@ -35,24 +35,23 @@ class Knowledge:
 def of_role(game: Game, role: str, duty: Duty | None = None) -> Knowledge:
     """What the holders of `role` know together, and so what a moderator is shown in their turn."""
     rules = game.public.rules
-    together = role == rules.chief_killer
-    holders = game.killers if together else game.holders(role)
+    holders = game.killers if role == rules.chief_killer else game.holders(role)
     if not holders:
         return Knowledge(role)
     own = duties_of(rules, role)
-    answers = (each.outcome.findings or each.told for each in game.nights)
-    findings = tuple(found[key] for found in answers for key in own if key in found and found[key].about)
+    # Tonight has no outcome yet, so it gives only what has been told.
+    answers = [pair for each in game.nights for pair in (each.outcome.findings or each.told).items()]
+    findings = tuple(finding for asked, finding in answers if asked in own)
     known = Knowledge(role, holders, night.allies(game, role), findings=findings)
     if not duty:
         return known
-    effect = duty.effect(rules)
     return replace(
         known,
         options=night.options(game, duty),
         choice=game.tonight.choices.get(duty),
         answer=game.tonight.told.get(duty),
         last_target=night.last_target(game, duty),
-        victim=game.tonight.target(night.kill_duty(game)) if effect is Effect.HEAL else None,
+        victim=game.tonight.target(kill_duty(rules)) if duty.effect(rules) is Effect.HEAL else None,
     )
 
 

@@ -3,18 +3,14 @@
 from dataclasses import replace
 
 from narrator.engine import rounds
-from narrator.engine.duties import Duty, all_duties, duties_of, duty_for
+from narrator.engine.duties import Duty, duties_of, duty_for, kill_duty
 from narrator.engine.events import Dawn
 from narrator.engine.moves import Choose, DrawVictim, IllegalMoveError, Pass, Retract, Suspect, Tell, Wake
 from narrator.engine.outcome import resolve
-from narrator.engine.roles import Effect
+from narrator.engine.roles import Ability, Effect
 from narrator.engine.state import Game
 
 HARMFUL = (Effect.KILL, Effect.ATTACK, Effect.POISON)
-
-
-def kill_duty(game: Game) -> Duty:
-    return duties_of(game.public.rules, game.public.rules.chief_killer)[0]
 
 
 def allies(game: Game, key: str) -> tuple[str, ...]:
@@ -29,35 +25,34 @@ def last_target(game: Game, duty: Duty) -> str | None:
     return game.nights[-2].target(duty) if len(game.nights) > 1 else None
 
 
+def _is_ready(game: Game, role: str, act: str, ability: Ability) -> bool:
+    """Whether this is a night for the ability, and it has a use left."""
+    public = game.public
+    if ability.effect is Effect.INQUEST or (public.truce and ability.effect in HARMFUL):
+        return False
+    if ability.nights not in ("every", "first" if public.night == 1 else "later"):
+        return False
+    used = (c for night in game.nights for c in night.outcome.done if (c.role, c.act) == (role, act))
+    return not ability.uses or len(list(used)) < ability.uses * max(1, public.cast[role])
+
+
 def allowed(game: Game, duty: Duty, act: str) -> list[str]:
-    """Whom `act` may name tonight. Nobody, if it is spent, out of its season or has had its answer."""
-    public, rules = game.public, game.public.rules
+    """Whom `act` may name tonight."""
+    rules, holders = game.public.rules, game.on_duty(duty)
     ability = rules.roles[duty.role].abilities[act]
-    effect, first = ability.effect, public.night == 1
-    used = sum((c.role, c.act) == (duty.role, act) for night in game.nights for c in night.outcome.done)
-    if (
-        not (holders := game.on_duty(duty))
-        or effect is Effect.INQUEST
-        or duty in game.tonight.told
-        or (ability.uses and used >= ability.uses * max(1, public.cast[duty.role]))
-        or (ability.nights == "later" if first else ability.nights == "first" or effect is Effect.LINK)
-        or (public.truce and effect in HARMFUL)
-    ):
+    if not holders or duty in game.tonight.told or not _is_ready(game, duty.role, act, ability):
         return []
-    barred: set[str | None] = set()
-    for_oneself = {Effect.SAVE: rules.self_save, Effect.HEAL: rules.self_heal}.get(effect, True)
-    if "self" in ability.barred or not for_oneself:
-        barred.update(holders)
+    saves, heals = ability.effect is Effect.SAVE, ability.effect is Effect.HEAL
+    names = {game.tonight.target(kill_duty(rules))} if heals else set(game.public.living)
+    if "self" in ability.barred or (saves and not rules.self_save) or (heals and not rules.self_heal):
+        names -= set(holders)
     if "allies" in ability.barred:
-        barred.update(allies(game, duty.role))
-    if "repeat" in ability.barred or (effect is Effect.SAVE and not rules.repeat_save):
-        barred.add(last_target(game, duty))
-    if effect is Effect.LINK:
-        barred.add(game.tonight.target(replace(duty, slot=1 - duty.slot)))
-    victim = game.tonight.target(kill_duty(game)) if effect is Effect.HEAL else None
-    return [
-        name for name in public.living if name not in barred and (effect is not Effect.HEAL or name == victim)
-    ]
+        names -= set(allies(game, duty.role))
+    if "repeat" in ability.barred or (saves and not rules.repeat_save):
+        names.discard(last_target(game, duty))
+    if ability.effect is Effect.LINK:
+        names.discard(game.tonight.target(replace(duty, slot=1 - duty.slot)))
+    return [name for name in game.public.living if name in names]
 
 
 def options(game: Game, duty: Duty) -> dict[str, str]:
@@ -72,7 +67,7 @@ def choose(game: Game, move: Choose) -> Game:
     if move.role not in rules.roles or move.act not in rules.roles[move.role].abilities:
         raise IllegalMoveError(f"A {move.role} can't {move.act}.")
     duty = duty_for(rules, move.role, move.act, move.slot)
-    if duty.effect(rules) is Effect.KILL:
+    if duty == kill_duty(rules):
         move = replace(move, role=duty.role, act=duty.act)
     holders = game.on_duty(duty)
     if not holders or duty in game.tonight.told or duty not in duties_of(rules, duty.role):
@@ -99,8 +94,8 @@ def suspect(game: Game, move: Suspect) -> Game:
 
 
 def draw_victim(game: Game, move: DrawVictim) -> Game:
-    """Or else a pact among the innocent to stay silent would show who the killer is."""
-    duty = kill_duty(game)
+    """Without this, a pact among the innocent to stay silent would show who the killers are."""
+    duty = kill_duty(game.public.rules)
     names = allowed(game, duty, duty.act)
     if duty in game.tonight.choices or not names:
         return game
@@ -109,11 +104,8 @@ def draw_victim(game: Game, move: DrawVictim) -> Game:
 
 
 def tell(game: Game, move: Tell) -> Game:
-    if move.duty not in all_duties(game.public.rules, game.public.cast):
-        raise IllegalMoveError("No such role is in this game.")
-    finding = resolve(game).findings.get(move.duty)
     # With no choice there was no answer, so a night that is taken up in another mode may still ask.
-    if not finding or not finding.about:
+    if not (finding := resolve(game).findings.get(move.duty)):
         return game
     return game.with_tonight(replace(game.tonight, told={**game.tonight.told, move.duty: finding}))
 

@@ -13,36 +13,32 @@ UNBLOCKABLE = (Effect.LINK, Effect.BLOCK)
 
 def resolve(game: Game) -> Outcome:
     """What tonight's choices come to. Whoever dies tonight still acts tonight."""
-    rules = game.public.rules
-    chosen = [(duty, choice) for duty, choice in game.tonight.choices.items() if choice.target]
-    blocked = {choice.target for duty, choice in chosen if duty.effect(rules) is Effect.BLOCK}
+    rules, tonight = game.public.rules, game.tonight
+    effects = {duty: rules.roles[c.role].abilities[c.act].effect for duty, c in tonight.choices.items()}
+    blocked = {tonight.target(duty) for duty, effect in effects.items() if effect is Effect.BLOCK}
 
-    def free(duty: Duty) -> list[str]:
-        """A shared act fails only if all who share it are blocked."""
-        return [name for name in game.on_duty(duty) if name not in blocked]
-
-    # For each effect, from its target to the player who brings it about.
-    hit: dict[Effect, dict[str, str]] = defaultdict(dict)
     done: list[Choose] = []
-    for duty, choice in chosen:
-        effect = rules.roles[choice.role].abilities[choice.act].effect
-        actors = game.on_duty(duty) if effect in UNBLOCKABLE else free(duty)
-        if actors and choice.target:
-            hit[effect].setdefault(
-                choice.target, choice.by if choice.by and choice.by in actors else actors[0]
-            )
+    hit: dict[Effect, set[str]] = defaultdict(set)
+    guards: dict[str, str] = {}
+    for duty, choice in tonight.choices.items():
+        # A shared act fails only if all who share it are blocked.
+        free = [name for name in game.on_duty(duty) if name not in blocked or effects[duty] in UNBLOCKABLE]
+        if free and choice.target:
             done.append(choice)
+            hit[effects[duty]].add(choice.target)
+            if effects[duty] is Effect.GUARD:
+                guards[choice.target] = choice.by if choice.by and choice.by in free else free[0]
 
-    attacked = {*hit[Effect.KILL], *hit[Effect.ATTACK]}
-    unsaved = attacked - {*hit[Effect.SAVE]}
-    struck = unsaved - {*hit[Effect.GUARD]}
-    dead = {hit[Effect.GUARD][name] for name in unsaved - struck}
-    dead |= {*hit[Effect.POISON]} | (struck & {*hit[Effect.ATTACK]})
+    saved, healed = hit[Effect.SAVE], hit[Effect.HEAL]
     if not rules.saved_and_healed_lives:
-        dead |= hit[Effect.SAVE].keys() & hit[Effect.HEAL].keys()
+        saved, healed = saved - healed, healed - saved
+    attacked = hit[Effect.KILL] | hit[Effect.ATTACK]
+    shielded = saved.union(guards)
+    dead = {guard for name, guard in guards.items() if name in attacked - saved}
+    dead |= hit[Effect.POISON] | (hit[Effect.ATTACK] - shielded)
 
     outlived = turned = None
-    for victim in (struck & {*hit[Effect.KILL]}) - {*hit[Effect.HEAL]} - dead:
+    for victim in hit[Effect.KILL] - shielded - healed - dead:
         role = game.role_of(victim)
         if sum(night.outcome.outlived == victim for night in game.nights) < role.outlives:
             outlived = victim
@@ -51,10 +47,6 @@ def resolve(game: Game) -> Outcome:
         else:
             dead.add(victim)
 
-    asking = [
-        d for d in all_duties(rules, game.public.cast) if d.effect(rules) in (Effect.CHECK, Effect.INQUEST)
-    ]
-    findings = {duty: _finding(game, duty, turned, answered=bool(free(duty))) for duty in asking}
     return Outcome(
         done=tuple(done),
         dead=frozenset(dead),
@@ -62,19 +54,21 @@ def resolve(game: Game) -> Outcome:
         rescued=frozenset(attacked - dead - {outlived, turned}),
         outlived=outlived,
         turned=turned,
-        lovers=tuple(hit[Effect.LINK]) if len(hit[Effect.LINK]) == 2 else (),
-        findings=findings | dict(game.tonight.told),
+        lovers=tuple(sorted(hit[Effect.LINK])) if len(hit[Effect.LINK]) == 2 else (),
+        findings=_findings(game, blocked, turned) | dict(tonight.told),
     )
 
 
-def _finding(game: Game, duty: Duty, turned: str | None, *, answered: bool) -> Finding:
-    rules, voted_out = game.public.rules, game.public.voted_out
-    if duty.effect(rules) is Effect.INQUEST:
-        about = voted_out[-1] if voted_out and game.on_duty(duty) else None
-        return Finding(about, game.role_of(about).is_killer if about and answered else None)
-    if not (about := game.tonight.target(duty)) or not answered:
-        return Finding(about, None)
-    role = game.role_of(about)
-    if about == turned and role.becomes:
-        role = rules.roles[role.becomes]
-    return Finding(about, role.seems_killer)
+def _findings(game: Game, blocked: set[str | None], turned: str | None) -> dict[Duty, Finding]:
+    rules, findings = game.public.rules, {}
+    for duty in all_duties(rules, game.public.cast):
+        effect = duty.effect(rules)
+        about = game.public.last_voted_out if effect is Effect.INQUEST else game.tonight.target(duty)
+        if effect in (Effect.CHECK, Effect.INQUEST) and about and (askers := game.on_duty(duty)):
+            role = game.role_of(about)
+            if about == turned and role.becomes:
+                role = rules.roles[role.becomes]
+            is_disguised = effect is Effect.CHECK and role.checks_as
+            answer = role.checks_as == "killer" if is_disguised else role.is_killer
+            findings[duty] = Finding(about, None if blocked.issuperset(askers) else answer)
+    return findings

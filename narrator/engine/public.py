@@ -60,8 +60,7 @@ class Public:
 
     @cached_property
     def living(self) -> tuple[str, ...]:
-        out = set(self.out)
-        return tuple(name for name in self.seats if name not in out)
+        return tuple(self.living_from(0))
 
     @property
     def winner(self) -> str | None:
@@ -70,8 +69,8 @@ class Public:
     @property
     def voter(self) -> str | None:
         """Whose turn it is to vote."""
-        voted, order = dict(self.ballots), self.seats[self.first_seat :] + self.seats[: self.first_seat]
-        return next((name for name in order if name in self.living and name not in voted), None)
+        voted = dict(self.ballots)
+        return next((name for name in self.living_from(self.first_seat) if name not in voted), None)
 
     @property
     def declared(self) -> dict[str, int]:
@@ -89,8 +88,9 @@ class Public:
         return votes.most_common()
 
     @property
-    def voted_out(self) -> list[str]:
-        return [event.out for event in self.events if isinstance(event, Verdict) and event.out]
+    def last_voted_out(self) -> str | None:
+        verdicts = (event for event in reversed(self.events) if isinstance(event, Verdict))
+        return next((verdict.out for verdict in verdicts if verdict.out), None)
 
     @property
     def truce(self) -> bool:
@@ -104,6 +104,10 @@ class Public:
     @property
     def leavers(self) -> set[str]:
         return {event.name for event in self.events if isinstance(event, Left)}
+
+    def living_from(self, seat: int) -> list[str]:
+        out = set(self.out)
+        return [name for name in self.seats[seat:] + self.seats[:seat] if name not in out]
 
     def role_on_show(self, name: str) -> str:
         """The role beside a name in the circle. Those that only the game's end reveals wait for the recap."""

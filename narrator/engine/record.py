@@ -9,9 +9,9 @@ from narrator.engine.moves import Choose
 
 @dataclass(frozen=True)
 class Finding:
-    """The answer to "Is this a killer?". It is None for a blocked check, or with nobody to ask about."""
+    """The answer to "Is this a killer?". It is None if the asker was blocked."""
 
-    about: str | None
+    about: str
     killer: bool | None
 
 

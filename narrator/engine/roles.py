@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from narrator.engine.fields import Id, Number, OneOrMore, Section, Title, Wording
+from narrator.schema.fields import Id, Number, OneOrMore, Section, Title, Wording
 
 # How many seats each role has at the start, by its id.
 Cast = Counter[str]
@@ -49,7 +49,7 @@ class Role(Section):
     card: Wording
     picture: Id = "unknown"
     side: Side = Side.TOWN
-    # None tells the truth.
+    # Without it, a check tells the truth.
     checks_as: Literal["killer", "innocent"] | None = None
     knows: Annotated[tuple[Literal["fellows", "killers"], ...], OneOrMore] = ()
     abilities: dict[Id, Ability] = Field(default_factory=dict, max_length=3)
@@ -65,10 +65,6 @@ class Role(Section):
         """The name of its ability with each effect that it has."""
         return {ability.effect: act for act, ability in self.abilities.items()}
 
-    @property
+    @cached_property
     def is_killer(self) -> bool:
         return Effect.KILL in self.acts
-
-    @property
-    def seems_killer(self) -> bool:
-        return self.checks_as == "killer" if self.checks_as else self.is_killer

@@ -23,14 +23,8 @@ def kill(game: Game, names: tuple[str, ...], poisoned: Collection[str] = ()) -> 
     armed = (name for name in names if game.role_of(name).last_shot)
     shooters = tuple(name for name in armed if rules.shot_after_poison or name not in poisoned)
     shown = {name: game.roles[name] for name in (names if rules.reveal_on_death else shooters)}
-    return game.with_public(
-        replace(
-            public,
-            out=public.out + names,
-            shooters=public.shooters + shooters,
-            revealed={**public.revealed, **shown},
-        )
-    )
+    public = replace(public, out=public.out + names, shooters=public.shooters + shooters)
+    return game.with_public(replace(public, revealed={**public.revealed, **shown}))
 
 
 def go_on(game: Game) -> Game:
@@ -46,8 +40,7 @@ def start_day(game: Game) -> Game:
     if won := winner(game):
         return finish(game, *won)
     public = game.public
-    seats = (seat % len(public.seats) for seat in range(public.first_seat + 1, 2 * len(public.seats)))
-    first = next(seat for seat in seats if public.seats[seat] in public.living)
+    first = public.seats.index(public.living_from(public.first_seat + 1)[0])
     return game.with_public(replace(_enter(public, Phase.DISCUSSION), first_seat=first))
 
 
@@ -57,24 +50,23 @@ def start_night(game: Game) -> Game:
     public = game.public
     quiet = public.night > 0 and len(public.out) == public.out_at_dusk
     public = replace(
-        _enter(public, Phase.NIGHT),
-        night=public.night + 1,
-        quiet_rounds=public.quiet_rounds + 1 if quiet else 0,
-        out_at_dusk=len(public.out),
+        public, quiet_rounds=public.quiet_rounds + 1 if quiet else 0, out_at_dusk=len(public.out)
     )
+    public = replace(_enter(public, Phase.NIGHT), night=public.night + 1)
     return replace(game, public=public, nights=(*game.nights, Night()))
 
 
 def winner(game: Game) -> tuple[str, tuple[str, ...]] | None:
     """The winning side or lone role, and the players who win with it."""
     public, living = game.public, game.public.living
-    for name in public.voted_out[-1:]:
-        if game.role_of(name).wins == "voted_out":
-            return game.roles[name], (name,)
+    if (out := public.last_voted_out) and game.role_of(out).wins == "voted_out":
+        return game.roles[out], (out,)
     if not living:
         return DRAW, ()
-    if {*living} == {*game.lovers} and len({_camp(game, name) for name in living}) == 2:
-        return LOVERS, living
+    if set(living) == set(game.lovers):
+        one, other = (game.role_of(name).side for name in living)
+        if one is not other or one is Side.ALONE:
+            return LOVERS, living
     if loners := [name for name in living if game.role_of(name).wins == "last_standing"]:
         return (game.roles[loners[0]], (loners[0],)) if len(loners) == 1 and len(living) <= 2 else None
     killers = len(game.killers)
@@ -87,11 +79,6 @@ def winner(game: Game) -> tuple[str, tuple[str, ...]] | None:
 def finish(game: Game, won: str, winners: tuple[str, ...]) -> Game:
     ending = Ending(won, winners, game.dealt, game.roles, game.nights)
     return game.with_public(replace(_enter(game.public, Phase.OVER), ending=ending, shooters=()))
-
-
-def _camp(game: Game, name: str) -> tuple[Side, str]:
-    side = game.role_of(name).side
-    return side, name if side is Side.ALONE else ""
 
 
 def _enter(public: Public, phase: Phase) -> Public:

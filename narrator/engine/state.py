@@ -1,7 +1,8 @@
-"""A game is what everyone knows, plus its secrets."""
+"""A game is what everyone knows, plus its secrets. Holders of a role are the living ones, in seat order."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from narrator.engine.duties import Duty
 from narrator.engine.events import Event
@@ -26,16 +27,14 @@ class Game:
     def lovers(self) -> tuple[str, ...]:
         return self.nights[0].outcome.lovers if self.nights else ()
 
-    @property
+    @cached_property
     def killers(self) -> tuple[str, ...]:
-        """The living ones, in seat order."""
         return tuple(name for name in self.public.living if self.role_of(name).is_killer)
 
     def role_of(self, name: str) -> Role:
         return self.public.rules.roles[self.roles[name]]
 
     def holders(self, role: str) -> tuple[str, ...]:
-        """The living ones, in seat order."""
         return tuple(name for name in self.public.living if self.roles[name] == role)
 
     def on_duty(self, duty: Duty) -> tuple[str, ...]:

@@ -54,7 +54,7 @@ class Trials:
         for role in self._heeded:
             known = knowledge.of_role(game, role)
             self._police.update(known.holders)
-            self._told |= {f.about: f.killer for f in known.findings if f.about and f.killer is not None}
+            self._told |= {f.about: f.killer for f in known.findings if f.killer is not None}
         self._told |= dict.fromkeys(self._police, False)
 
     def _suspect(self, game: Game) -> str:

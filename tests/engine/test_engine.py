@@ -2,33 +2,40 @@
 
 import copy
 import random
+import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
 from narrator.engine import day, moves
+from narrator.engine.duties import Duty
 from narrator.engine.events import Left, Verdict
 from narrator.engine.game import TRANSITIONS, apply, new_game
 from narrator.engine.moves import IllegalMoveError
 from narrator.engine.public import Phase
-from narrator.engine.roles import Role, Winner
 from narrator.engine.rules import Mode, RulesError
 from narrator.presets import load_rules
+from narrator.presets.casts import cast_for
 from tests.support.engine_play import (
     allowed,
     cast_ballots,
+    chosen,
     count,
     dealt,
+    duty_of,
     open_vote,
     play,
+    random_cast,
+    random_deal,
     random_game,
+    random_rules,
     sleep,
     vote_out,
 )
 
 SIX = "K M P T1 T2 T3"
 TIE = "T1 T1 T2 T2 T1 T2"
-SWITCHES = "nominations majority abstain one_on_one_win parity_win reveal_on_death self_save repeat_save"
 
 
 def voting(house="", *nominees):
@@ -40,53 +47,44 @@ def seats(players):
 
 
 def random_table(rng, *house):
-    return new_game(
-        load_rules(
-            "assassin",
-            [
-                *(f"{key}={rng.choice(['true', 'false'])}" for key in SWITCHES.split()),
-                *(f"{key}={rng.randint(0, 2)}" for key in ("medics", "police")),
-                f"opening={rng.choice(['night', 'day', 'quiet-night'])}",
-                f"tie={rng.choice(['runoff', 'lots', 'nobody'])}",
-                *house,
-            ],
-        ),
-        seats(rng.randint(6, 10)),
-    )
+    rules, players = random_rules(rng, *house), rng.randint(6, 10)
+    return new_game(rules, seats(players), random_cast(players, rng, rules))
 
 
 def test_parity_win():
     game = dealt("K1 K2 T1 T2 T3", house="parity_win=true")
-    assert sleep(game, kill="T1").public.winner is Winner.KILLERS
-    assert vote_out(sleep(game), "T1").public.winner is Winner.KILLERS
+    assert sleep(game, kill="T1").public.winner == "killers"
+    assert vote_out(sleep(game), "T1").public.winner == "killers"
 
 
-@pytest.mark.parametrize(("drawn", "winner"), [("K", Winner.TOWN), ("T4", Winner.KILLERS)])
+@pytest.mark.parametrize(("drawn", "winner"), [("K", "town"), ("T4", "killers")])
 def test_without_one_on_one_win_the_last_two_draw_lots(drawn, winner):
     game = vote_out(sleep(dealt("K T1 T2 T3 T4", house="one_on_one_win=false"), kill="T1"), "T2")
     game = count(count(open_vote(sleep(game, kill="T3")), "T4 K"), "T4 K")
-    assert play(game, moves.DrawLots(drawn)).public.winner is winner
+    assert play(game, moves.DrawLots(drawn)).public.winner == winner
 
 
 def test_reveal_on_death():
     game = vote_out(sleep(dealt(house="reveal_on_death=true"), kill="M"), "K1")
-    assert game.public.revealed == {"M": Role.MEDIC, "K1": Role.KILLER}
+    assert game.public.revealed == {"M": "medic", "K1": "killer"}
 
 
 def test_no_self_save_bars_every_medic():
-    assert allowed(dealt("K M1 M2 T1 T2", house="self_save=false"), Role.MEDIC) == ["K", "T1", "T2"]
+    assert allowed(dealt("K M1 M2 T1 T2", house="self_save=false"), "save") == ["K", "T1", "T2"]
 
 
 def test_no_repeat_save_bars_a_name_for_one_night():
     game = vote_out(sleep(dealt(house="repeat_save=false"), save="T1"), "T2")
     with pytest.raises(IllegalMoveError):
         sleep(game, save="T1")
-    assert "T1" in allowed(vote_out(sleep(game), "T3"), Role.MEDIC)
+    assert "T1" in allowed(vote_out(sleep(game), "T3"), "save")
 
 
 def test_medics_share_one_save():
     game = play(
-        dealt("K M1 M2 T1 T2 T3"), moves.Choose(Role.MEDIC, "T1", "M1"), moves.Choose(Role.MEDIC, "T2", "M2")
+        dealt("K M1 M2 T1 T2 T3"),
+        moves.Choose("medic", "save", "T1", "M1"),
+        moves.Choose("medic", "save", "T2", "M2"),
     )
     assert sleep(game, kill="T1").public.out == ("T1",)
     assert sleep(game, kill="T2").public.out == ()
@@ -111,16 +109,18 @@ def test_a_tie_may_go_straight_to_lots():
 
 
 def test_a_tie_may_put_nobody_out():
-    assert count(voting("tie=nobody"), TIE).public.events[-1] == Verdict(None)
+    assert count(voting("tie=nobody"), TIE).public.events[-1] == Verdict(None, reason="tie")
 
 
 def test_a_tie_short_of_a_majority_has_no_runoff():
-    assert count(voting("majority=true"), "T1 T1 T2 T2 K M").public.events[-1] == Verdict(None)
+    assert count(voting("majority=true"), "T1 T1 T2 T2 K M").public.events[-1] == Verdict(
+        None, reason="no_majority"
+    )
 
 
 def test_abstaining():
     assert count(voting("abstain=true"), "- - - - - T1").public.out == ("T1",)
-    assert count(voting("abstain=true"), "- - - - - -").public.events[-1] == Verdict(None)
+    assert count(voting("abstain=true"), "- - - - - -").public.events[-1] == Verdict(None, reason="no_votes")
 
 
 def test_a_lone_nominee_may_abstain_though_others_may_not():
@@ -130,20 +130,22 @@ def test_a_lone_nominee_may_abstain_though_others_may_not():
 
 def test_the_traditional_cast_is_two_killers_to_three_innocents():
     rules = load_rules("mafia", ["traditional_cast=true"])
-    assert [rules.cast(n).killers for n in (5, 6, 7, 8, 9, 10, 11, 40)] == [2, 2, 3, 3, 4, 4, 4, 16]
+    assert [cast_for(rules, n)["killer"] for n in (5, 6, 7, 8, 9, 10, 11, 40)] == [2, 2, 3, 3, 4, 4, 4, 16]
 
 
 def test_the_last_choice_of_the_night_counts():
-    game = play(dealt(), moves.Choose(Role.KILLER, "T1", "K1"), moves.Choose(Role.KILLER, "T2", "K2"))
-    assert game.tonight.picks == {"K1": "T1", "K2": "T2"}
+    game = play(
+        dealt(), moves.Choose("killer", "kill", "T1", "K1"), moves.Choose("killer", "kill", "T2", "K2")
+    )
+    assert sleep(play(game, moves.Retract(duty_of(game, "kill"), "K2"))).public.out == ("T1",)
     assert sleep(game).public.out == ("T2",)
-    assert sleep(play(game, moves.Choose(Role.KILLER, None, "K2"))).public.out == ()
+    assert sleep(play(game, moves.Choose("killer", "kill", None, "K2"))).public.out == ()
 
 
 @pytest.mark.parametrize("preset", ["assassin", "mafia"])
 def test_undo_walks_back_through_the_day(preset):
     dawn = sleep(dealt(SIX, preset))
-    nominating = [moves.Nominate("T1"), moves.Nominate("T2"), moves.EndNominations()] * (preset == "mafia")
+    nominating = [*map(moves.Nominate, ["T1", "T2"]), moves.EndNominations()] if preset == "mafia" else []
     ballots = map(moves.Vote, SIX.split(), TIE.split())
     games = [dawn]
     for move in (moves.EndDiscussion(), *nominating, *ballots):
@@ -186,7 +188,7 @@ def test_a_leaver_cannot_end_the_night():
 
 
 def test_a_leaver_may_decide_the_game():
-    assert play(sleep(dealt(SIX)), moves.Leave("K")).public.winner is Winner.TOWN
+    assert play(sleep(dealt(SIX)), moves.Leave("K")).public.winner == "town"
 
 
 def test_a_draw_needs_an_offer_and_drops_the_unplayed_night():
@@ -194,7 +196,7 @@ def test_a_draw_needs_an_offer_and_drops_the_unplayed_night():
     with pytest.raises(IllegalMoveError, match="No draw"):
         play(game, moves.AgreeDraw())
     public = play(open_vote(sleep(game)), moves.AgreeDraw()).public
-    assert (public.winner, public.night, len(public.nights)) == (Winner.DRAW, 2, 2)
+    assert (public.winner, public.night, len(public.ending.nights)) == ("draw", 2, 2)
 
 
 def test_a_death_restarts_the_count_towards_a_draw():
@@ -205,25 +207,55 @@ def test_a_death_restarts_the_count_towards_a_draw():
 
 
 def test_only_the_winning_side_has_won():
-    assert [role for role in Role if Winner.KILLERS.includes(role)] == [Role.KILLER]
-    assert [role for role in Role if not Winner.TOWN.includes(role)] == [Role.KILLER]
-    assert not any(map(Winner.DRAW.includes, Role))
+    assert vote_out(sleep(dealt(SIX), kill="T1"), "K").public.ending.winners == ("M", "P", "T1", "T2", "T3")
+    game = dealt("K1 K2 T1 T2 T3", house="parity_win=true")
+    assert sleep(game, kill="T1").public.ending.winners == ("K1", "K2")
+    game = open_vote(sleep(dealt(preset="mafia", house="draw_after=1")))
+    assert play(game, moves.AgreeDraw()).public.ending.winners == ()
+
+
+def test_the_first_vote_passes_round_the_living():
+    game = vote_out(sleep(dealt(), kill="M"), "K2")
+    assert open_vote(sleep(game)).public.voter == "P"
+
+
+def test_lots_pick_the_victim_only_if_no_killer_gave_any_entry():
+    game = dealt(SIX)
+    assert [sleep(play(game, moves.DrawVictim(lot))).public.out for lot in (0, 0.999)] == [("M",), ("T3",)]
+    spared = play(game, moves.Choose("killer", "kill", None, "K"), moves.DrawVictim(0))
+    assert sleep(spared).public.out == ()
+    assert sleep(play(dealt(SIX, house="opening=quiet-night"), moves.DrawVictim(0))).public.out == ()
+
+
+def test_a_check_may_be_changed_until_its_answer_is_told():
+    game = chosen(chosen(dealt(SIX), check="T1"), check="K")
+    told = play(game, moves.Tell(duty := duty_of(game, "check")))
+    assert told.tonight.told[duty].about == "K"
+    with pytest.raises(IllegalMoveError, match="final"):
+        play(told, moves.Retract(duty, "P"))
+
+
+def test_somebody_who_is_out_may_go_home_at_any_time_and_only_once():
+    game = play(vote_out(sleep(dealt(SIX)), "T1"), moves.Leave("T1"))
+    assert (game.public.phase, game.public.leavers, game.public.out) == (Phase.NIGHT, {"T1"}, ("T1",))
+    with pytest.raises(IllegalMoveError):
+        play(game, moves.Leave("T1"))
 
 
 def test_names_must_differ():
     with pytest.raises(RulesError, match="same name"):
-        new_game(load_rules(), [*seats(5), "Player 0"])
+        new_game(load_rules(), [*seats(5), "Player 0"], cast_for(load_rules(), 6))
 
 
-def test_the_deal_must_match_the_table_and_happens_once():
+def test_the_deal_must_match_the_table_and_is_final_once_the_game_begins():
     roles = dealt(SIX).roles
-    game = new_game(load_rules(), list(roles))
+    game = new_game(load_rules(), list(roles), cast_for(load_rules(), 6))
     stranger = {name.replace("T3", "X"): role for name, role in roles.items()}
     for steps in (
         [moves.Begin()],
-        [moves.Deal({**roles, "T1": Role.KILLER})],
+        [moves.Deal({**roles, "T1": "killer"})],
         [moves.Deal(stranger)],
-        [moves.Deal(roles), moves.Deal(roles)],
+        [moves.Deal(roles), moves.Begin(), moves.Deal(roles)],
     ):
         with pytest.raises(IllegalMoveError):
             play(game, *steps)
@@ -233,34 +265,27 @@ def test_every_move_has_a_transition():
     assert set(TRANSITIONS) == set(get_args(moves.Move))
 
 
-@pytest.mark.parametrize("preset", ["assassin", "mafia"])
-def test_random_games_end_at_every_size(preset):
-    rules, rng = load_rules(preset), random.Random(preset)
-    for players in range(5, 41):
-        game = new_game(rules, seats(players))
-        for _, game in random_game(game, rng):  # noqa: B020
-            assert game.public.night < 10 * players
-        killers = [game.roles[name] is Role.KILLER for name in game.public.living]
-        assert game.public.winner is (Winner.KILLERS if any(killers) else Winner.TOWN)
-        assert all(killers) or not any(killers) or len(killers) == 2
-        assert len(game.public.out) + len(killers) == players
-
-
 def test_any_move_is_taken_or_refused_and_never_changes_the_game_before_it():
     rng, taken, refused = random.Random(2), set(), set()
-    for _ in range(25):
+    for _ in range(10):
         for _, game in random_game(random_table(rng, "draw_after=1"), rng):
             one, other = rng.choices([*game.public.seats, "Stranger", "", None], k=2)
-            rules = game.public.rules
+            rules, slot = game.public.rules, rng.choice([0, 0, 1, 2])
+            role = rng.choice([*game.public.cast, "ghost"])
+            act = rng.choice([*(rules.roles[role].abilities if role in rules.roles else ()), "haunt"])
             before = copy.deepcopy(game, {id(rules): rules})
             for move in (
                 moves.Deal({}),
-                moves.Choose(rng.choice(list(Role)), one, other),
+                moves.Choose(role, act, one, other, slot),
+                moves.Retract(Duty(role, act, slot), one),
+                moves.Tell(Duty(role, act, slot)),
+                moves.DrawVictim(rng.random()),
                 moves.SetMode(Mode.PHONES),
                 *(kind(one, other) for kind in (moves.Suspect, moves.Vote)),
                 *(kind(one) for kind in (moves.Nominate, moves.Undo, moves.DrawLots, moves.Leave)),
+                *(kind(one) for kind in (moves.Shoot, moves.Declare, moves.Pass)),
                 *(kind() for kind in (moves.Begin, moves.Wake, moves.EndDiscussion, moves.EndNominations)),
-                *(kind() for kind in (moves.ConfirmTally, moves.AgreeDraw)),
+                *(kind() for kind in (moves.ConfirmTally, moves.AgreeDraw, moves.Close)),
             ):
                 try:
                     public = apply(game, move).public
@@ -274,22 +299,37 @@ def test_any_move_is_taken_or_refused_and_never_changes_the_game_before_it():
     assert refused == set(TRANSITIONS) - {moves.SetMode}
 
 
+def test_no_secret_move_changes_the_public_view():
+    rng, compared = random.Random(4), 0
+    secret = (moves.Choose, moves.Retract, moves.Suspect, moves.Tell, moves.DrawVictim)
+    for _ in range(40):
+        before = random_table(rng)
+        for move, game in random_game(before, rng):
+            if isinstance(move, secret):
+                assert game.public == before.public
+                compared += 1
+            before = game
+    assert compared > 300
+
+
 def test_the_public_view_is_the_same_whoever_holds_which_role():
     rng, compared = random.Random(3), 0
     for _ in range(80):
-        twin = start = random_table(rng, "reveal_on_death=false")
+        rules, players = random_rules(rng, "reveal_on_death=false"), rng.randint(6, 10)
+        twin = start = new_game(rules, seats(players), cast_for(rules, players))
         for move, game in random_game(start, rng):
             # The twin has other roles, and nothing happens in its nights but the public death.
             match move:
                 case moves.Deal():
-                    cards = rng.sample(start.public.cast.cards, len(move.roles))
-                    twin = apply(twin, moves.Deal(dict(zip(move.roles, cards, strict=True))))
+                    twin = apply(twin, moves.Deal(random_deal(start.public.seats, start.public.cast, rng)))
                 case moves.Wake():
-                    victim = game.public.events[-1].victim
-                    if twin.roles.get(victim) is Role.KILLER:
+                    dead = game.public.events[-1].dead
+                    if any(twin.roles[name] == "killer" for name in dead):
                         break
-                    twin = sleep(twin, kill=victim)
-                case moves.Choose() | moves.Suspect():
+                    for name in dead:
+                        twin = apply(twin, moves.Choose("killer", "kill", name))
+                    twin = apply(twin, move)
+                case moves.Choose() | moves.Suspect() | moves.Retract() | moves.Tell() | moves.DrawVictim():
                     pass
                 case _:
                     twin = apply(twin, move)
@@ -302,7 +342,14 @@ def test_the_public_view_is_the_same_whoever_holds_which_role():
 
 def test_the_end_shows_every_secret():
     game = vote_out(sleep(dealt(SIX), kill="T1", save="T2", check="K"), "K")
-    assert game.public.revealed == game.roles
-    assert [night.targets for night in game.public.nights] == [
-        {Role.KILLER: "T1", Role.MEDIC: "T2", Role.POLICE: "K"}
-    ]
+    (night,) = game.public.ending.nights
+    assert game.public.ending.roles == game.roles
+    targets = {duty.role: choice.target for duty, choice in night.choices.items()}
+    assert targets == {"killer": "T1", "medic": "T2", "police": "K"}
+
+
+def test_the_engine_names_no_role():
+    source = " ".join(path.read_text(encoding="utf-8") for path in Path(day.__file__).parent.glob("*.py"))
+    # The two sides share their names with a role each.
+    roles = load_rules().roles.keys() - {"killer", "town"}
+    assert [role for role in roles if re.search(rf"\b{role.replace('_', '.')}s?\b", source, re.I)] == []

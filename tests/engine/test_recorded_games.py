@@ -4,11 +4,10 @@ import json
 
 from narrator.engine import moves
 from narrator.engine.public import Phase
-from narrator.engine.roles import Role
 from narrator.presets import load_rules
 from tests.support.engine_play import begun, open_vote, play, sleep
 
-HOUSE_RULES = ["opening=day", "medics=0", "police=0", "tie=lots", "reveal_on_death=true", "parity_win=true"]
+HOUSE_RULES = ["opening=day", "tie=lots", "reveal_on_death=true", "parity_win=true"]
 
 
 def test_recorded_games(outside_data):
@@ -16,9 +15,8 @@ def test_recorded_games(outside_data):
     assert paths
     for path in paths:
         record = json.loads(path.read_text(encoding="utf-8"))
-        roles = {name: Role(role) for name, role in record["roles"].items()}
-        killers = list(roles.values()).count(Role.KILLER)
-        game, out = begun(load_rules("assassin", [*HOUSE_RULES, f"killers={killers}"]), roles), []
+        roles = record["roles"]
+        game, out = begun(load_rules("assassin", HOUSE_RULES), roles), []
         for phase in record["phases"]:
             if phase["phase"] == "night":
                 game = sleep(game, kill=phase["killed"])
@@ -27,7 +25,7 @@ def test_recorded_games(outside_data):
                 game = _play_day(game, phase)
                 out.append(phase["out"])
             assert list(game.public.out) == out, path.name
-            assert game.public.revealed[out[-1]] is roles[out[-1]], path.name
+            assert game.public.revealed[out[-1]] == roles[out[-1]], path.name
         assert game.public.winner == record["winner"], path.name
 
 

@@ -2,17 +2,34 @@
 
 import pytest
 
-from narrator.engine import day, moves, night
-from narrator.engine.events import Counted, Dawn, Verdict
+from narrator.engine import day, knowledge, moves
+from narrator.engine.duties import all_duties
+from narrator.engine.events import Dawn, Verdict
 from narrator.engine.moves import IllegalMoveError
 from narrator.engine.public import Phase
-from narrator.engine.roles import Role, Winner
+from narrator.engine.record import Finding
 from narrator.engine.rules import RulesError
 from narrator.presets import load_rules
-from tests.support.engine_play import allowed, cast_ballots, count, dealt, open_vote, play, sleep, vote_out
+from narrator.presets.casts import cast_for
+from tests.support.engine_play import (
+    allowed,
+    cast_ballots,
+    chosen,
+    count,
+    dealt,
+    duty_of,
+    open_vote,
+    play,
+    sleep,
+    vote_out,
+)
 
 both = pytest.mark.parametrize("preset", ["assassin", "mafia"])
 SIX = "K M P T1 T2 T3"
+
+
+def first_wordings(preset):
+    return {key: wordings[0] for key, wordings in load_rules(preset).lines.items()}
 
 
 def first_day(preset="assassin", house="", names=SIX):
@@ -29,53 +46,53 @@ def first_day(preset="assassin", house="", names=SIX):
 )
 def test_names(preset, names):
     rules = load_rules(preset)
-    assert [rules.called(role, rules.cast(8).count(role)) for role in Role] == names
+    assert [rules.called(*counted) for counted in cast_for(rules, 8).items()] == names
 
 
 @pytest.mark.parametrize(
     ("preset", "role", "bands"),
     [
-        ("assassin", Role.KILLER, [(5, 7, 1), (8, 19, 2), (20, 26, 3), (27, 33, 4), (34, 40, 5)]),
-        ("mafia", Role.KILLER, [(5, 14, 2), (15, 24, 3), (25, 32, 4), (33, 40, 5)]),
-        ("assassin", Role.POLICE, [(5, 14, 1), (15, 29, 2), (30, 40, 3)]),
-        ("mafia", Role.POLICE, [(5, 40, 1)]),
-        ("assassin", Role.MEDIC, [(5, 40, 1)]),
-        ("mafia", Role.MEDIC, [(5, 40, 1)]),
+        ("assassin", "killer", [(5, 7, 1), (8, 19, 2), (20, 26, 3), (27, 33, 4), (34, 40, 5)]),
+        ("mafia", "killer", [(5, 14, 2), (15, 24, 3), (25, 32, 4), (33, 40, 5)]),
+        ("assassin", "police", [(5, 14, 1), (15, 29, 2), (30, 40, 3)]),
+        ("mafia", "police", [(5, 40, 1)]),
+        ("assassin", "medic", [(5, 40, 1)]),
+        ("mafia", "medic", [(5, 40, 1)]),
     ],
 )
 def test_cast_by_players(preset, role, bands):
     rules = load_rules(preset)
     expected = [number for least, most, number in bands for _ in range(least, most + 1)]
-    assert [rules.cast(players).count(role) for players in range(5, 41)] == expected
-    assert all(len(rules.cast(players).cards) == players for players in range(5, 41))
+    assert [cast_for(rules, players)[role] for players in range(5, 41)] == expected
+    assert all(cast_for(rules, players).total() == players for players in range(5, 41))
 
 
 @both
 @pytest.mark.parametrize("players", [4, 41])
 def test_tables_hold_5_to_40(preset, players):
     with pytest.raises(RulesError, match="5 to 40"):
-        load_rules(preset).cast(players)
+        cast_for(load_rules(preset), players)
 
 
 @both
 def test_the_game_opens_with_a_night_of_killers_then_medic_then_police(preset):
     public = dealt(preset=preset).public
     assert (public.phase, public.night) == (Phase.NIGHT, 1)
-    assert public.cast.wakers == [Role.KILLER, Role.MEDIC, Role.POLICE]
+    assert [duty.role for duty in all_duties(public.rules, public.cast)] == ["killer", "medic", "police"]
 
 
 def test_assassin_night_wording():
-    lines = load_rules("assassin").lines
+    lines = first_wordings("assassin")
     assert "close your eyes" in lines["night"]
     assert "wish to kill" in lines["killer_wake"]
     assert "Thank you" in lines["killer_sleep"]
     assert "save" in lines["medic_wake"]
     assert "accuse" in lines["police_wake"]
-    assert "attempt failed" in lines["no_victim"]
+    assert "Nobody died" in lines["no_victim"]
 
 
 def test_mafia_night_wording():
-    lines = load_rules("mafia").lines
+    lines = first_wordings("mafia")
     assert "Heads down" in lines["night"]
     for role in ("killer", "medic", "police"):
         assert "please wake" in lines[f"{role}_wake"]
@@ -88,13 +105,15 @@ def test_mafia_night_wording():
 @both
 @pytest.mark.parametrize(("name", "answer"), [("K2", True), ("M", False), ("T1", False)])
 def test_the_police_get_a_true_answer(preset, name, answer):
-    assert night.checks(play(dealt(preset=preset), moves.Choose(Role.POLICE, name))) == {name: answer}
+    game = chosen(dealt(preset=preset), check=name)
+    game = play(game, moves.Tell(duty_of(game, "check")))
+    assert knowledge.of_player(game, "P").findings == (Finding(name, answer),)
 
 
 @both
 def test_dawn_names_the_victim(preset):
     public = sleep(dealt(preset=preset), kill="T1", save="T2").public
-    assert public.events == (Dawn("T1"),)
+    assert public.events == (Dawn(("T1",)),)
     assert "T1" not in public.living
     assert public.phase is Phase.DISCUSSION
 
@@ -103,13 +122,14 @@ def test_dawn_names_the_victim(preset):
 def test_a_save_looks_like_a_night_with_no_kill(preset):
     game = dealt(preset=preset)
     assert sleep(game, kill="T1", save="T1").public == sleep(game).public
-    assert sleep(game).public.events == (Dawn(None),)
+    assert sleep(game).public.events == (Dawn(()),)
 
 
 def test_assassin_day_has_each_living_player_vote_in_turn():
     game = open_vote(sleep(dealt(SIX), kill="M"))
-    with pytest.raises(IllegalMoveError, match="K's turn"):
-        play(game, moves.Vote("P", "K"))
+    assert game.public.voter == "K"
+    with pytest.raises(IllegalMoveError, match="P has voted"):
+        play(game, moves.Vote("P", "K"), moves.Vote("P", "K"))
     game = cast_ballots(game, "P K K K K")
     assert [voter for voter, _ in game.public.ballots] == ["K", "P", "T1", "T2", "T3"]
     assert game.public.phase is Phase.TALLY
@@ -144,17 +164,17 @@ def test_mafia_day_votes_for_a_nominee_or_nobody():
     ],
 )
 def test_mafia_day_needs_half_of_the_living(names, ballots, out):
-    assert count(open_vote(first_day("mafia", names=names), "T1"), ballots).public.events[-1] == Verdict(out)
+    assert count(open_vote(first_day("mafia", names=names), "T1"), ballots).public.events[-1].out == out
 
 
 def test_mafia_table_may_put_nobody_out():
     public = open_vote(first_day("mafia")).public
-    assert (public.events[-1], public.phase) == (Verdict(None), Phase.NIGHT)
+    assert (public.events[-1], public.phase) == (Verdict(None, reason="no_nominee"), Phase.NIGHT)
 
 
 def test_assassin_tie_has_a_runoff_in_which_all_vote():
     game = count(open_vote(first_day()), "T1 T1 T2 T2 K M")
-    assert game.public.events[-1] == Counted(game.public.events[-1].ballots, ("T1", "T2"), runoff=True)
+    assert (game.public.events[-1].tied, game.public.events[-1].runoff) == (("T1", "T2"), True)
     assert day.options(game.public, "K") == ["T1", "T2"]
     assert day.options(game.public, "T1") == ["T2"]
     assert count(game, "T2 T2 T2 T2 T1 T1").public.out == ("T2",)
@@ -177,7 +197,7 @@ def test_a_five_way_tie_puts_out_one():
 
 def test_mafia_tie_puts_nobody_out():
     public = count(open_vote(first_day("mafia"), "T1", "T2"), "T1 T1 T2 T2 T1 T2").public
-    assert (public.events[-1], public.phase) == (Verdict(None), Phase.NIGHT)
+    assert (public.events[-1], public.phase) == (Verdict(None, reason="tie"), Phase.NIGHT)
 
 
 @both
@@ -185,21 +205,21 @@ def test_the_town_wins_when_no_killer_is_left(preset):
     game = vote_out(sleep(dealt(preset=preset)), "K1")
     assert game.public.winner is None
     public = vote_out(sleep(game), "K2").public
-    assert (public.winner, public.phase) == (Winner.TOWN, Phase.OVER)
+    assert (public.winner, public.phase) == ("town", Phase.OVER)
 
 
 @both
 def test_killers_win_when_nobody_else_is_left(preset):
     game = sleep(dealt("K1 K2 K3 T1 T2", preset), kill="T1")
     assert game.public.winner is None
-    assert vote_out(game, "T2").public.winner is Winner.KILLERS
+    assert vote_out(game, "T2").public.winner == "killers"
 
 
 @both
 def test_killers_win_one_against_one(preset):
     game = vote_out(sleep(dealt("K T1 T2 T3 T4", preset), kill="T1"), "T2")
     assert game.public.winner is None
-    assert sleep(game, kill="T3").public.winner is Winner.KILLERS
+    assert sleep(game, kill="T3").public.winner == "killers"
 
 
 @both
@@ -210,7 +230,7 @@ def test_two_against_two_play_on(preset):
 @both
 def test_the_night_finishes_before_a_win(preset):
     game = vote_out(sleep(dealt("K T1 T2 T3 T4", preset), kill="T1"), "T2")
-    assert play(game, moves.Choose(Role.KILLER, "T3")).public == game.public
+    assert chosen(game, kill="T3").public == game.public
 
 
 @both
@@ -222,8 +242,8 @@ def test_the_roles_of_the_dead_stay_hidden(preset):
 def test_the_dead_take_no_part(preset):
     game = vote_out(sleep(dealt(preset=preset), kill="M"), "K1")
     for move in (
-        moves.Choose(Role.MEDIC, "T1"),
-        moves.Choose(Role.KILLER, "T1", "K1"),
+        moves.Choose("medic", "save", "T1"),
+        moves.Choose("killer", "kill", "T1", "K1"),
         moves.Suspect("M", "P"),
     ):
         with pytest.raises(IllegalMoveError):
@@ -233,31 +253,34 @@ def test_the_dead_take_no_part(preset):
 
 @both
 def test_a_medic_killed_tonight_still_acts(preset):
-    game = play(dealt(preset=preset), moves.Choose(Role.KILLER, "M"))
+    game = chosen(dealt(preset=preset), kill="M")
     assert sleep(game, save="M").public.out == ()
 
 
 @both
 def test_a_policeman_killed_tonight_still_acts(preset):
     game = sleep(dealt(preset=preset), kill="P", check="K1")
-    assert (game.public.out, night.checks(game)) == (("P",), {"K1": True})
+    assert game.public.out == ("P",)
+    assert [*game.nights[0].outcome.findings.values()] == [Finding("K1", True)]
 
 
 @both
 def test_the_police_share_one_check_a_night(preset):
-    game = play(dealt("K P1 P2 T1 T2 T3", preset), moves.Choose(Role.POLICE, "T1", "P1"))
+    game = play(dealt("K P1 P2 T1 T2 T3", preset), moves.Choose("police", "check", "T1", "P1"))
+    game = play(game, moves.Tell(duty_of(game, "check")))
     for target in ("K", None):
         with pytest.raises(IllegalMoveError):
-            play(game, moves.Choose(Role.POLICE, target, "P2"))
-    assert night.may_choose(vote_out(sleep(game), "T2"), Role.POLICE)
+            play(game, moves.Choose("police", "check", target, "P2"))
+    assert allowed(vote_out(sleep(game), "T2"), "check")
 
 
 @both
 def test_the_dead_cannot_be_chosen(preset):
     dawn = sleep(dealt(preset=preset), kill="T1")
     dusk = vote_out(dawn, "T2")
-    for move in (*(moves.Choose(role, "T1") for role in dusk.public.cast.wakers), moves.Suspect("T3", "T1")):
-        with pytest.raises(IllegalMoveError, match="T1 is out"):
+    choices = [moves.Choose(duty_of(dusk, act).role, act, "T1") for act in ("kill", "save", "check")]
+    for move in (*choices, moves.Suspect("T3", "T1")):
+        with pytest.raises(IllegalMoveError, match="T1 can't be chosen"):
             play(dusk, move)
     with pytest.raises(IllegalMoveError):
         play(
@@ -266,10 +289,10 @@ def test_the_dead_cannot_be_chosen(preset):
 
 
 @both
-@pytest.mark.parametrize(("role", "name"), [(Role.KILLER, "K2"), (Role.POLICE, "P2")])
-def test_killers_and_police_cannot_choose_their_own(preset, role, name):
+@pytest.mark.parametrize(("act", "name"), [("kill", "K2"), ("check", "P2")])
+def test_killers_and_police_cannot_choose_their_own(preset, act, name):
     with pytest.raises(IllegalMoveError, match="can't be chosen"):
-        play(dealt("K1 K2 P1 P2 T1 T2", preset), moves.Choose(role, name))
+        chosen(dealt("K1 K2 P1 P2 T1 T2", preset), **{act: name})
 
 
 @both
@@ -281,7 +304,7 @@ def test_nobody_votes_for_themselves(preset):
 @both
 def test_the_medic_may_save_anyone_living_on_any_night(preset):
     game = vote_out(sleep(dealt(SIX, preset), save="M"), "T1")
-    assert allowed(game, Role.MEDIC) == ["K", "M", "P", "T2", "T3"]
+    assert allowed(game, "save") == ["K", "M", "P", "T2", "T3"]
 
 
 def test_a_draw_is_offered_after_three_rounds_with_nobody_out():
@@ -294,7 +317,7 @@ def test_a_draw_is_offered_after_three_rounds_with_nobody_out():
 
 @both
 def test_the_briefing_advises_secrecy_and_explains_a_save(preset):
-    line = load_rules(preset).lines["brief_secret"]
+    line = first_wordings(preset)["brief_secret"]
     assert "role secret" in line
     assert "save sounds" in line
 

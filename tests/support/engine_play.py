@@ -90,6 +90,19 @@ def vote_out(game, name):
     return apply(game, moves.DrawLots(name)) if game.public.phase is Phase.LOTS else game
 
 
+def random_rules(rng, *house):
+    switches = [key for key, value in rules_with() if isinstance(value, bool) and key != "traditional_cast"]
+    return load_rules(
+        "assassin",
+        [
+            *(f"{key}={rng.choice(['true', 'false'])}" for key in switches),
+            f"opening={rng.choice(['night', 'day', 'quiet-night'])}",
+            f"tie={rng.choice(['runoff', 'lots', 'nobody'])}",
+            *house,
+        ],
+    )
+
+
 def random_cast(players, rng, rules=None):
     """A whole cast that `rules` can play, drawn from all their roles. `cast_rule` makes it a house rule."""
     rules = rules or rules_with()

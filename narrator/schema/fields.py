@@ -30,7 +30,8 @@ def _listed(value: object) -> object:
 
 Number = BeforeValidator(_no_switch)
 OneOrMore = BeforeValidator(_listed)
-Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
+ID = "[a-z][a-z0-9_]{0,23}"
+Id = Annotated[str, StringConstraints(pattern=f"^{ID}$")]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=24), AfterValidator(_one_line)]
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, max_length=240), AfterValidator(_one_line)]
 Wordings = Annotated[tuple[Wording, ...], Field(min_length=1, max_length=100), OneOrMore]
