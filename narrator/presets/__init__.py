@@ -1,6 +1,7 @@
 """Reads rule sets: a preset or a host's own TOML file, with house rules laid over it."""
 
 import os
+import re
 import reprlib
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -15,12 +16,13 @@ from narrator.language import page, text
 from narrator.presets import checks
 from narrator.presets.casts import CLASSIC, parse_cast
 from narrator.presets.keys import key_of, unknown
-from narrator.presets.overlay import Toml, flat, overlay
+from narrator.presets.overlay import Toml, overlay
 from narrator.presets.retired import up_to_date
 from narrator.presets.shipped import shipped
 
 PRESETS = ("assassin", "mafia", "werewolf")
 MAX_BYTES = 100_000
+TEXT = re.compile(r"title|lines\.\w+|roles\.\w+\.(one|many|card)")
 
 
 def load_rules(source: str = "assassin", house_rules: Iterable[str] = ()) -> Rules:
@@ -34,19 +36,27 @@ def load_rules(source: str = "assassin", house_rules: Iterable[str] = ()) -> Rul
     return _checked(reduce(_changed, map(_house_rule, house_rules), table))
 
 
-def rules_from(changes: Mapping[str, Any]) -> Rules:
-    """Rules from a table that may be partial, or from an earlier release."""
-    return _checked(_changed(_preset(PRESETS[0]), changes))
+def saved_rules(saved: Mapping[str, Any]) -> Rules:
+    """Rules from a saved game. Its roles stay as they were, and it outlives any retired line or timing."""
+    today = _preset(PRESETS[0])
+    roles = today["roles"] | {key: today["roles"].get(key, {}) | role for key, role in saved["roles"].items()}
+    known = {"timings": today["timings"], "lines": {*today["lines"], *checks.role_lines(roles)}}
+    kept = {
+        section: today[section] | {key: value for key, value in saved[section].items() if key in keys}
+        for section, keys in known.items()
+    }
+    return _checked({**today, **saved, **kept, "roles": roles})
 
 
 def _changed(table: Toml, changes: Mapping[str, Any]) -> Toml:
     changed = reduce(overlay, up_to_date(changes), table)
     # A host who rewords a role's call hears it in every mode, unless they word both calls.
+    sections = [section for name, section in changes.items() if key_of(name) == "lines"]
+    given = {key_of(key) for section in sections for key in section}
     before, lines = table["lines"], dict(changed["lines"])
-    given = {key_of(key) for key, _ in flat({key_of(name): value for name, value in changes.items()})}
     for role in changed["roles"]:
         wake, told = f"{role}_wake", f"{role}_told"
-        if lines.get(wake) != before.get(wake) and told in before and f"lines.{told}" not in given:
+        if lines.get(wake) != before.get(wake) and told in before and told not in given:
             lines[told] = lines[wake]
     return {**changed, "lines": lines}
 
@@ -78,8 +88,10 @@ def _with_names(key: str, role: Toml) -> Toml:
     """A host's role needs no text: its id names it, and its card says what it does."""
     one, cards = role.get("one", key.replace("_", " ").title()), page("rules")["card"]
     effects = [ability.get("effect") for ability in role.get("abilities", {}).values()]
+    traits = [trait for trait in ("outlives", "becomes", "last_shot", "declared_votes") if role.get(trait)]
     aim = role.get("wins") if role.get("side") == "alone" else role.get("side", "town")
-    card = " ".join(cards.get(str(part), key) for part in (*effects, aim))
+    # A part that has no sentence is a mistake, which is named later.
+    card = " ".join(cards.get(str(part), key) for part in (*effects[:3], *traits, aim))
     return {"one": one, "many": text("rules.card.many", one=str(one)[:23]), "card": card, **role}
 
 
@@ -123,8 +135,7 @@ def _house_rule(rule: str) -> Toml:
     except (ValueError, RecursionError):
         value = word
     # Text needs no quotes, even where it looks like a number.
-    is_text = isinstance(dict(flat(_preset(PRESETS[0]))).get(key_of(key)), str | list)
-    if is_text and not isinstance(value, str | list):
+    if TEXT.fullmatch(key_of(key)) and not isinstance(value, str | list):
         value = word
     for part in reversed(key.split(".")):
         value = {part: value}

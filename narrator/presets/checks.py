@@ -23,12 +23,20 @@ EYES_CLOSED = re.compile(r"(night|look|deal|ask)(_.*)?|lovers_(?!win).*|morning|
 BESIDE_A_HEAL = {Effect.ATTACK, Effect.POISON, Effect.SAVE, Effect.GUARD, Effect.BLOCK}
 
 
+def role_lines(roles: Iterable[str]) -> dict[str, str]:
+    """From each line that one of these roles may have to its stand-in."""
+    return {form.format(role): line for role in roles for form, line in ROLE_LINES.items()}
+
+
 def check_roles(rules: Rules, pictures: Collection[str]) -> None:
+    # All the killers are called under this role's name, so they would all see any other act that it had.
+    if [*rules.roles["killer"].acts] != [Effect.KILL]:
+        raise RulesError(text("rules.role.chief_killer"))
+    if rules.roles["town"].side is not Side.TOWN:
+        raise RulesError(text("rules.role.plain"))
     for key, role in rules.roles.items():
         if mistake := _mistake(rules, role, pictures):
             raise RulesError(text(f"rules.role.{mistake}", role=key))
-    if not rules.roles["killer"].is_killer:
-        raise RulesError(text("rules.role.no_killer"))
     for key in rules.cast:
         if key not in rules.roles:
             raise RulesError(unknown("role", key, rules.roles))
@@ -42,7 +50,7 @@ def check_titles(rules: Rules, roles: Iterable[str]) -> None:
 
 def check_wording(rules: Rules, originals: Mapping[str, str | Sequence[str]]) -> None:
     """A line gets only the public fields that its original has, so it can't refer to a secret."""
-    stand_ins = {form.format(role): line for role in rules.roles for form, line in ROLE_LINES.items()}
+    stand_ins = role_lines(rules.roles)
     for key, wordings in rules.lines.items():
         sources = [originals[each] for each in (key, stand_ins.get(key, "")) if each in originals]
         allowed = [*dict.fromkeys([*FIELD.findall(str(sources)), *CAST_FIELDS])]
@@ -67,7 +75,7 @@ def _mistake(rules: Rules, role: Role, pictures: Collection[str]) -> str | None:
         "kill": role.is_killer
         and (role.side is not Side.KILLERS or by_effect[Effect.KILL] != plain[Effect.KILL]),
         "heal": Effect.HEAL in by_effect and (len(others) > 1 or others - BESIDE_A_HEAL),
-        "link": Effect.LINK in by_effect and by_effect[Effect.LINK].nights == "later",
+        "link": Effect.LINK in by_effect and by_effect[Effect.LINK].nights != "first",
         "inquest": by_effect.get(Effect.INQUEST) not in (None, plain[Effect.INQUEST]),
         "alone": (role.side is Side.ALONE) == (role.wins == "with_side"),
         "becomes": role.becomes and (role.is_killer or not later or not later.is_killer),

@@ -8,26 +8,18 @@ from typing import Any
 from narrator.engine.roles import Ability, Role
 from narrator.engine.rules import RulesError
 from narrator.language import text
-from narrator.presets.checks import ROLE_LINES
+from narrator.presets.checks import role_lines
 from narrator.presets.keys import key_of, nearest, unknown
+from narrator.schema.fields import ID
 
 Toml = dict[str, Any]
 
 SECTION = re.compile(r"timings|lines|roles(\.\w+(\.abilities(\.\w+)?)?)?")
 # Their values are words from a short list, which may be typed in any case.
-CHOICES = {
-    "opening",
-    "tie",
-    "pace",
-    "side",
-    "checks_as",
-    "wins",
-    "effect",
-    "nights",
-    "becomes",
-    "knows",
-    "barred",
-}
+CHOICES = re.compile("opening|tie|pace|side|checks_as|wins|effect|nights|becomes|picture|knows|barred")
+# A key that may follow each section's name. Within a role, they go by depth.
+EXAMPLES = {"timings": "discussion", "lines": "victim", "roles": "killer.one"}
+WITHIN_A_ROLE = {1: "one", 2: "NAME.effect", 3: "effect"}
 NAMES = {"one", "many", "card"}
 WINNERS = ("killers", "lovers", "draw", "alone")
 
@@ -39,11 +31,11 @@ def overlay(base: Toml, changes: Mapping[str, Any]) -> Toml:
     return base
 
 
-def flat(table: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, Any]]:
+def _flat(table: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, Any]]:
     """Every value by its dotted key, each section after its contents."""
     for key, value in table.items():
         if SECTION.fullmatch(within + key):
-            yield from flat(value, f"{within}{key}.")
+            yield from _flat(value, f"{within}{key}.")
         yield within + key, value
 
 
@@ -58,10 +50,10 @@ def _lay(whole: Toml, base: Toml, changes: Mapping[str, Any], within: str) -> To
             raise RulesError(_unknown_rule(whole, within, written, value))
         if SECTION.fullmatch(within + key):
             if not isinstance(value, dict):
-                example = next(flat(base.get(key) or {"effect": ""}, f"{within}{key}."))[0]
+                example = f"{within}{key}.{EXAMPLES.get(within + key) or WITHIN_A_ROLE[within.count('.')]}"
                 raise RulesError(text("rules.fault.section", key=within + key, example=example))
             value = _lay(whole, base.get(key, {}), value, f"{within}{key}.")
-        elif key in CHOICES and not within.startswith("lines."):
+        elif CHOICES.fullmatch(key) and not within.startswith("lines."):
             value = _choice(key, value)
         elif within + key == "cast" and isinstance(value, dict):
             value = {key_of(role): count for role, count in value.items()}
@@ -80,12 +72,13 @@ def _choice(key: str, value: object) -> object:
 def _may_add(whole: Toml, within: str, key: str, value: object) -> bool:
     match within.split(".")[:-1]:
         case ["lines"]:
-            return any(key == form.format(role) for role in whole["roles"] for form in ROLE_LINES)
+            return key in role_lines(whole["roles"])
         case ["roles"]:
             return _is_new_role(whole, key, value)
         case ["roles", _]:
             return key in Role.model_fields
         case ["roles", _, "abilities"]:
+            _check_id(key)
             return True
         case ["roles", _, "abilities", _]:
             return key in Ability.model_fields
@@ -96,29 +89,37 @@ def _is_new_role(whole: Toml, key: str, value: object) -> bool:
     """False for a misspelt role that was only to be renamed, and for a house rule in the wrong section."""
     if not isinstance(value, dict):
         return False
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,23}", key):
-        raise RulesError(text("rules.role.id", role=f"{key!r:.60}"))
-    if {*map(key_of, value)} <= NAMES and get_close_matches(key, whole["roles"], cutoff=0.8):
-        return False
-    if key in WINNERS or any(form.format(key) in whole["lines"] for form in ROLE_LINES):
+    _check_id(key)
+    if {*map(key_of, value)} <= NAMES:
+        if get_close_matches(key, whole["roles"], cutoff=0.8):
+            return False
+        for other, role in whole["roles"].items():
+            if key == key_of(str(role.get("one"))):
+                raise RulesError(text("rules.role.by_name", written=key, role=other))
+    if key in WINNERS or whole["lines"].keys() & role_lines([key]):
         raise RulesError(text("rules.role.reserved", role=key))
     return True
+
+
+def _check_id(key: str) -> None:
+    if not re.fullmatch(ID, key):
+        raise RulesError(text("rules.role.id", written=f"{key!r:.60}"))
 
 
 def _unknown_rule(whole: Toml, within: str, written: str, value: object) -> str:
     path = within + written
     if key_of(path) == "extends":
         return text("rules.fault.extends")
-    known = [key for key, _ in flat(whole) if key.count(".") < 2 or not within] + ["extends"]
+    known = [key for key, _ in _flat(whole) if key.count(".") < 2 or not within] + ["extends"]
     if (depth := within.count(".")) > 1:
         fields = Role.model_fields if depth == 2 else Ability.model_fields
         known = [*(within + field for field in fields), *whole]
+    if depth == 2:
+        known += [f"{within}abilities.NAME.{field}" for field in Ability.model_fields]
     # Lines share names with timings and house rules, but a number or a truth value is no wording.
     if isinstance(value, int | float) and within != "lines.":
         known = [key for key in known if not key.startswith("lines.")]
     message = unknown("rule", path, known)
-    return (
-        f"{message} {text('rules.fault.misplaced')}"
-        if within and "." not in nearest(path, known)
-        else message
-    )
+    if within and "." not in nearest(path, known):
+        return f"{message} {text('rules.fault.misplaced')}"
+    return message

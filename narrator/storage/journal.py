@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -18,9 +18,9 @@ from narrator.engine.moves import Choose, Close, Move, Retract, Suspect, Tell
 from narrator.engine.state import Game
 from narrator.errors import NarratorError
 from narrator.language import text
-from narrator.presets import rules_from
+from narrator.presets import saved_rules
 from narrator.storage import folders
-from narrator.storage.upgrade import upgraded_moves
+from narrator.storage.upgrade import upgraded_header, upgraded_moves
 from narrator.table import Table
 
 FORMAT = 2
@@ -30,6 +30,8 @@ MOVES = {kind.__name__: kind for kind in get_args(Move)}
 TIME = "%Y-%m-%d-%H%M%S-%f"
 # Waiting for the disk after one of these could delay something public, so the next move waits for both.
 SECRET = (Choose, Retract, Suspect, Tell)
+# What reading a line that this program did not write may raise.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, NarratorError)
 
 
 class JournalError(NarratorError):
@@ -57,7 +59,7 @@ class Journal:
 
     @classmethod
     def start(cls, table: Table) -> "Journal":
-        started = f"{datetime.now(UTC):{TIME}}"
+        started = _now()
         journal = cls(games_folder() / f"{started}.jsonl")
         journal._text = _header(table, started)
         journal._save()
@@ -79,7 +81,8 @@ class Journal:
             journal.close()
             raise
         # A game of an earlier format is written anew, with its next move.
-        journal._text = _header(saved.table, _started(path)) + b"".join(map(_move, saved.moves))
+        started = _started(path, written) or _now()
+        journal._text = _header(saved.table, started) + b"".join(map(_move, saved.moves))
         journal._size = len(written) if written == journal._text else 0
         return journal, saved
 
@@ -119,32 +122,47 @@ def games_folder() -> Path:
 
 
 def saved_games() -> list[Path]:
-    """Newest first."""
-    return sorted(games_folder().glob("*.jsonl"), key=_started, reverse=True)
+    """Newest first, whatever they are called now. Files that are no games are left out."""
+    games = []
+    for path in filter(Path.is_file, games_folder().glob("*.jsonl")):
+        with suppress(OSError), path.open("rb") as file:
+            if (started := _started(path, file.readline(MAX_BYTES))) is not None:
+                # A copy that was taken in mid-game is shorter than the game itself.
+                games.append((started, path.stat().st_size if started else path.stat().st_mtime, path))
+    return [path for _, _, path in sorted(games, reverse=True)]
 
 
 def unfinished() -> SavedGame | None:
     """The latest game, if its ending has not been told yet."""
-    for path in saved_games():
-        if written := _whole_lines(path):
-            saved = _replay(path, written)
-            return None if saved.game.public.closed else saved
-    return None
+    if not (games := saved_games()):
+        return None
+    saved = read(games[0])
+    return None if saved.game.public.closed else saved
 
 
 def read(path: Path) -> SavedGame:
     return _replay(path, _whole_lines(path))
 
 
-def _started(path: Path) -> str:
-    """When a game began, whatever its file is called now. A file that is no game counts as the oldest."""
+def _now() -> str:
+    return f"{datetime.now(UTC):{TIME}}"
+
+
+def _started(path: Path, written: bytes) -> str | None:
+    """When a game began. It is None for a file that is no game, and empty if the time is lost."""
+    first, is_whole, _ = written.partition(b"\n")
+    if not is_whole:
+        return None
     with suppress(ValueError):
         return f"{datetime.strptime(path.stem, TIME):{TIME}}"
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), path.open("rb") as file:
-        header = json.loads(file.readline(MAX_BYTES))
-        written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        return f"{written:{TIME}}" if header["format"] == 1 else str(header["started"])
-    return ""
+    try:
+        header = json.loads(first)
+        # Format 1 kept the time in the file's name alone.
+        if header["format"] == 1 and header["players"]:
+            return ""
+        return f"{datetime.strptime(header['started'], TIME):{TIME}}"
+    except DAMAGE:
+        return None
 
 
 def _header(table: Table, started: str) -> bytes:
@@ -179,23 +197,23 @@ def _replay(path: Path, written: bytes) -> SavedGame:
         header = json.loads(lines[0])
         if header["format"] > FORMAT:
             raise JournalError(text("saves.newer", path=path))
-        old = header["format"] == 1
-        table: Table = _adapter(Table).validate_python({**header, "rules": rules_from(header["rules"])})
+        if is_old := header["format"] == 1:
+            header = upgraded_header(header)
+        table: Table = _adapter(Table).validate_python({**header, "rules": saved_rules(header["rules"])})
         game = table.new_game()
         for line in lines[1:]:
             number += 1
-            entries: Sequence[dict[str, Any]] = (
-                [*upgraded_moves(json.loads(line))] if old else [json.loads(line)]
-            )
-            for entry in entries:
+            written_move = json.loads(line)
+            for entry in upgraded_moves(written_move) if is_old else [written_move]:
                 moves.append(_adapter(MOVES[entry["move"]]).validate_python(entry))
                 game = apply(game, moves[-1])
     except JournalError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, NarratorError):
+    except DAMAGE:
         # The cause is left out, as it could quote a role.
         raise JournalError(text("saves.damaged", path=path, line=number)) from None
-    if old and game.public.winner:
+    # Format 1 had no move for showing the ending.
+    if is_old and game.public.winner:
         moves.append(Close())
         game = apply(game, Close())
     return SavedGame(path, table, game, tuple(moves))

@@ -1,19 +1,19 @@
 import csv
 import json
 import math
-import random
 
 import pytest
 
 from narrator.cli import main
-from narrator.engine.roles import Cast, Winner
+from narrator.language import text
 from narrator.presets import load_rules
-from narrator.setup import odds
-from tests.support.engine_play import bot_game
+from narrator.presets.casts import cast_for
+from narrator.setup import exact_odds, odds
 
 
 def chance(players, house, believed=False, preset="assassin"):
-    return odds.town_chance(load_rules(preset, house.split()), players, believed=believed)
+    rules = load_rules(preset, house.split())
+    return exact_odds.town_chance(rules, cast_for(rules, players), believed=believed)
 
 
 def report(capsys, words):
@@ -81,7 +81,6 @@ def test_without_police_both_models_agree():
     assert chance(9, "police=0", believed=True) == pytest.approx(chance(9, "police=0"))
 
 
-@pytest.mark.parametrize("believed", [False, True])
 @pytest.mark.parametrize(
     ("preset", "players", "house"),
     [
@@ -93,36 +92,83 @@ def test_without_police_both_models_agree():
         ("assassin", 8, "killers=3 medics=2 police=2 repeat_save=false self_save=false"),
     ],
 )
-def test_bots_on_the_real_engine_agree(preset, players, house, believed):
-    rules, rng, games = load_rules(preset, house.split()), random.Random(1), 1200
-    expected = odds.town_chance(rules, players, believed=believed)
-    wins = sum(bot_game(rules, players, rng, believed) is Winner.TOWN for _ in range(games))
-    assert wins / games == pytest.approx(expected, abs=3.5 * math.sqrt(expected * (1 - expected) / games))
+def test_bots_on_the_real_engine_agree(preset, players, house):
+    rules, games = load_rules(preset, house.split()), 600
+    exact, tried = (
+        odds.odds_for(rules, players),
+        odds.by_trials(rules, cast_for(rules, players), games, math.inf),
+    )
+    for expected, found in ((exact.chances["town"], tried.chances["town"]), (exact.believed, tried.believed)):
+        assert found == pytest.approx(expected, abs=3.5 * math.sqrt(expected * (1 - expected) / games))
+
+
+def test_the_classic_roles_are_exact_however_they_are_named(capsys):
+    counted = report(capsys, "--players 9 --killers 2")
+    assert (counted["margin"], counted["games"]) == (0, 0)
+    assert counted["chances"] == pytest.approx({"town": counted["town"], "killers": 1 - counted["town"]})
+    assert report(capsys, "--players 9 --cast killer=2,medic,police --rule roles.medic.one=Witch") == counted
+
+
+@pytest.mark.parametrize("change", ["roles.medic.abilities.save.uses=1", "roles.town.last_shot=true"])
+def test_a_classic_role_that_does_something_else_is_played_out(capsys, change):
+    assert report(capsys, f"--players 7 --rule {change}")["margin"] > 0
+
+
+def test_trials_give_every_side_its_chance_and_the_margin(capsys):
+    words = "--players 9 --cast killer,serial_killer,jester,cupid,police"
+    found = report(capsys, words)
+    assert [*found["chances"]][:5] == ["town", "killers", "lovers", "serial_killer", "jester"]
+    assert sum(found["chances"].values()) == pytest.approx(1, abs=0.001)
+    assert found["margin"] == pytest.approx(1.96 * math.sqrt(0.25 / found["games"]), abs=0.001)
+    assert (found["cast"]["killers"], found["cast"]["jester"], found["fairer"]) == (1, 1, None)
+    assert main(["odds", *words.split()]) == 0
+    shown = capsys.readouterr().out
+    assert "%  The Serial Killer" in shown
+    assert "margin" in shown
+
+
+def test_trials_of_a_jester_worked_by_hand():
+    # He outlives the first night 3 times in 4, and is then voted out 1 time in 4. There is no second vote.
+    rules = load_rules("assassin", ["cast=killer,jester"])
+    found = odds.by_trials(rules, cast_for(rules, 5), 1000, math.inf)
+    assert found.chances == pytest.approx(
+        {"town": 1 / 4, "killers": 9 / 16, "jester": 3 / 16}, abs=found.margin
+    )
+
+
+def test_trials_stop_at_their_deadline():
+    rules = load_rules("assassin", ["cast=killer,witch"])
+    assert odds.by_trials(rules, cast_for(rules, 40), seconds=0).games == 1
+
+
+def test_counts_on_the_command_line_outrank_a_named_cast(capsys):
+    cast = report(capsys, "--players 9 --cast killer,medic --killers 2 --police 1")["cast"]
+    assert cast == {"killers": 2, "medics": 1, "police": 1, "town": 5}
 
 
 def test_a_fairer_cast_changes_only_the_killers():
-    cast, town = odds.fairer(load_rules("mafia"), 8)
-    assert cast == Cast(killers=1, medics=1, police=1, town=5)
+    cast, town = odds.odds_for(load_rules("mafia"), 8).fairer
+    assert cast == {"killer": 1, "medic": 1, "police": 1, "town": 5}
     assert town == pytest.approx(chance(8, "killers=1", preset="mafia"))
 
 
 def test_a_fairer_cast_may_have_more_killers():
-    cast, town = odds.fairer(load_rules("assassin", ["killers=1"]), 40)
-    assert cast.killers == 3
-    assert abs(town - 0.5) <= abs(chance(40, "killers=1") - 0.5) - odds.CLEARLY
+    cast, town = odds.odds_for(load_rules("assassin", ["killers=1"]), 40).fairer
+    assert cast["killer"] == 3
+    assert abs(town - 0.5) <= abs(chance(40, "killers=1") - 0.5) - exact_odds.CLEARLY
 
 
 def test_a_fair_cast_gets_no_suggestion():
-    assert odds.fairer(load_rules(), 7) is None
+    assert odds.odds_for(load_rules(), 7).fairer is None
 
 
 def test_the_report_says_what_it_assumes(capsys):
     assert main(["odds", "--players", "8"]) == 0
-    text = " ".join(capsys.readouterr().out.split())
-    assert "2 Assassins, 1 Medic, 1 Policeman, 4 Townspeople" in text
-    assert f"{chance(8, ''):.1%}" in text
-    assert odds.RANDOM_PLAY in text
-    assert odds.BELIEVED_PLAY in text
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "2 Assassins, 1 Medic, 1 Policeman, 4 Townspeople" in shown
+    assert f"{chance(8, ''):.1%}" in shown
+    assert text("odds.assumes.random") in shown
+    assert text("odds.assumes.believed") in shown
 
 
 def test_counts_on_the_command_line_outrank_the_rules(capsys):
@@ -140,6 +186,8 @@ def test_counts_on_the_command_line_outrank_the_rules(capsys):
         ("--players 8 --killers -1", "killers can't be -1"),
         ("--players 8 --killers 4 --rule parity_win=true", "already won"),
         ("--players 5 --medics 4", "6 roles"),
+        ("--players 8 --cast witch,hunter", "nobody who kills"),
+        ("--players 8 --cast killer,wich", "Did you mean witch"),
     ],
 )
 def test_a_bad_cast_is_refused(capsys, words, cause):

@@ -5,18 +5,29 @@ import stat
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
 from narrator.engine import moves
 from narrator.engine.rules import Mode
 from narrator.presets import load_rules
+from narrator.presets.casts import cast_rule
 from narrator.storage import journal
 from narrator.storage.journal import Journal, JournalError
 from narrator.table import Player, Table
-from tests.support.engine_play import random_game
+from tests.support.engine_play import random_cast, random_game
 
 NAMES = ["<b>Al</b>", "{victim}", "../x", "李明", "Zoë\u2028", 'Di "D"']
+FOREIGN = [
+    b"",
+    b"Al\nBo\n",
+    b"{}\n",
+    b'{"format": 1}\n',
+    b'{"format": "mp3"}\n',
+    b"[1]\n",
+    b"\x89PNG\r\n\x1a\n",
+]
 REOPEN = """
 import pathlib, sys
 from narrator.storage.journal import Journal
@@ -26,6 +37,7 @@ input()
 """
 
 
+@cache
 def table(preset="assassin", *house):
     players = (Player("Niamh", "Neev"), *map(Player, NAMES))
     return Table(players, load_rules(preset, house), Mode.PHONES, briefing=False, scores={"Niamh": 2})
@@ -63,7 +75,14 @@ def disk_full_at(size):
 
 
 @pytest.mark.parametrize(
-    "rules", [("assassin", "tie=lots"), ("werewolf", "timings.nod=1", "killers={5=1,7=2}")]
+    "rules",
+    [
+        ("assassin", "tie=lots"),
+        ("werewolf", "timings.nod=1", "killers={5=1,7=2}"),
+        ("mafia", "cast=killer,cupid,witch,hunter,mayor,police", 'lines.out=["Go, {name}.", "Bye."]'),
+        ("assassin", "roles.spy.abilities.peek.effect=check", "lines.spy_wake=Peek.", "cast=killer,spy"),
+        *(("assassin", cast_rule(random_cast(7, random.Random(seed)))) for seed in range(3)),
+    ],
 )
 def test_round_trip(rules):
     for seed in range(3):
@@ -72,19 +91,27 @@ def test_round_trip(rules):
         assert (found.table, found.game) == (table(*rules), played[-1][1])
 
 
-def test_the_names_and_fields_of_moves_are_those_of_format_1():
+def test_the_names_and_fields_of_moves_are_those_of_format_2():
     fields = {name: " ".join(kind.__match_args__) for name, kind in journal.MOVES.items()}
     assert fields == {
         "Deal": "roles",
-        "Choose": "role target by",
+        "Choose": "role act target by slot",
+        "Retract": "duty by",
+        "DrawVictim": "lot",
+        "Tell": "duty",
+        "Pass": "step",
+        "Shoot": "target",
+        "Declare": "name",
         "Suspect": "by target",
         "Nominate": "name",
         "Vote": "voter choice",
         "Undo": "voter",
         "DrawLots": "drawn",
         "Leave": "name",
-        "SetMode": "mode",
-    } | dict.fromkeys(["Begin", "Wake", "EndDiscussion", "EndNominations", "ConfirmTally", "AgreeDraw"], "")
+        "SetMode": "mode chair",
+    } | dict.fromkeys(
+        ["Begin", "Wake", "EndDiscussion", "EndNominations", "ConfirmTally", "AgreeDraw", "Close"], ""
+    )
 
 
 def test_a_last_line_cut_at_any_byte_loses_only_that_move():
@@ -107,30 +134,73 @@ def test_zeros_left_by_a_flat_battery_lose_nothing():
     assert journal.unfinished().game == played[-1][1]
 
 
-def test_only_the_latest_game_is_offered_and_only_until_it_is_won():
+def closed(played):
+    return [*played, (moves.Close(), None)]
+
+
+def test_only_the_latest_game_is_offered_and_only_until_its_ending_is_shown():
     assert journal.unfinished() is None
     played = steps()
-    first = saved(played[:5]).rename(journal.games_folder() / "2001.jsonl")
+    first = saved(played[:5])
     assert journal.unfinished().path == first
-    second = saved(played)
-    assert journal.saved_games() == [second, first]
+    won = saved(played)
+    assert journal.unfinished().game.public.winner
+    shown = saved(closed(played))
+    assert journal.saved_games() == [shown, won, first]
     assert journal.unfinished() is None
-    # Cut off in its header, the second game never began.
-    second.write_bytes(second.read_bytes()[:100])
-    assert journal.unfinished().path == first
+    # Cut off in its header, the last game never began.
+    shown.write_bytes(shown.read_bytes()[:100])
+    assert journal.unfinished().path == won
+
+
+@pytest.mark.parametrize("name", ["the best game.jsonl", "0.jsonl", "9999.jsonl"])
+def test_a_renamed_game_keeps_its_place(name):
+    played = steps()
+    earlier = saved(closed(played)).rename(journal.games_folder() / name)
+    crashed = saved(played[:5])
+    earlier.touch()
+    assert journal.unfinished().path == crashed
+    earlier.unlink()
+    saved(played[:3]).replace(earlier)
+    assert journal.unfinished().path == earlier
+
+
+def test_a_copy_taken_in_mid_game_is_not_offered():
+    played = steps()
+    path = saved(closed(played))
+    path.with_name(f"{path.stem}_copy.jsonl").write_bytes(b"".join(path.read_bytes().splitlines(True)[:4]))
+    assert journal.unfinished() is None
+
+
+@pytest.mark.parametrize(
+    "text", [*FOREIGN, b'{"format": 2, "started": "zzz"}\n', b"[" * 100_000 + b"\n"], ids=range(9)
+)
+def test_a_foreign_file_does_not_turn_off_crash_recovery(text):
+    (journal.games_folder() / "folder.jsonl").mkdir(parents=True)
+    (journal.games_folder() / "notes.jsonl").write_bytes(text)
+    assert journal.unfinished() is None
+    crashed = saved(steps()[:5])
+    assert (journal.saved_games(), journal.unfinished().path) == ([crashed], crashed)
+
+
+def test_a_latest_game_that_is_damaged_is_reported():
+    path = saved(steps()[:5])
+    path.write_bytes(b"x" + path.read_bytes())
+    with pytest.raises(JournalError, match="line 1"):
+        journal.unfinished()
 
 
 @pytest.mark.parametrize("room", [0, 10, 300])
 def test_a_full_disk_warns_and_the_moves_are_written_once_there_is_room(room):
     played, writer = steps(), Journal.start(table())
     with disk_full_at(writer.path.stat().st_size + room):
-        for move, _ in played[:20]:
+        for move, _ in played[:-1]:
             writer.record(move)
     assert "not being saved" in writer.warning
-    assert journal.read(writer.path).game in [table().new_game(), *(game for _, game in played[:19])]
-    writer.record(played[20][0])
+    assert journal.read(writer.path).game in [table().new_game(), *(game for _, game in played[:-2])]
+    writer.record(played[-1][0])
     assert writer.warning is None
-    assert journal.read(writer.path).game == played[20][1]
+    assert journal.read(writer.path).game == played[-1][1]
     writer.close()
 
 
@@ -202,8 +272,10 @@ def test_saved_games_are_for_their_owner_alone():
         b'["killer"]',
         b'{"move": "Haunt", "by": "Niamh"}',
         b'{"move": "Choose", "role": "killer"}',
-        b'{"move": "Choose", "role": "ghost", "target": "Niamh"}',
-        b'{"move": "Choose", "role": "town", "target": "Niamh"}',
+        b'{"move": "Choose", "role": "ghost", "act": "kill", "target": "Niamh"}',
+        b'{"move": "Choose", "role": "town", "act": "kill", "target": "Niamh"}',
+        b'{"move": "DrawVictim", "lot": 7}',
+        b'{"move": "DrawVictim", "lot": Infinity}',
         b'{"move": "Leave", "name": "Niamh"}',
         pytest.param(b"[" * 100_000, id="deep"),
     ],
@@ -220,10 +292,7 @@ def test_damage_is_reported_by_line_and_quotes_nothing(line):
     assert path.read_bytes() == damaged
 
 
-@pytest.mark.parametrize(
-    "text",
-    [b"", b"Al\nBo\n", b"{}\n", b'{"format": 1}\n', b'{"format": "mp3"}\n', b"[1]\n", b"\x89PNG\r\n\x1a\n"],
-)
+@pytest.mark.parametrize("text", FOREIGN)
 def test_a_foreign_file_is_refused(tmp_path, text):
     (path := tmp_path / "other.jsonl").write_bytes(text)
     with pytest.raises(JournalError, match="not a saved game"):
@@ -241,12 +310,12 @@ def test_an_unreadable_file_is_reported(tmp_path):
         journal.read(tmp_path / "gone.jsonl")
     (journal.games_folder() / "folder.jsonl").mkdir(parents=True)
     with pytest.raises(JournalError, match="Can't read"):
-        journal.unfinished()
+        journal.read(journal.games_folder() / "folder.jsonl")
 
 
 def test_a_newer_format_is_named_as_the_cause():
     path = saved([])
-    edit_header(path, lambda header: header.update(format=2, rules=None))
+    edit_header(path, lambda header: header.update(format=3, rules=None))
     with pytest.raises(JournalError, match="newer narrator"):
         journal.read(path)
 
@@ -260,3 +329,11 @@ def test_a_saved_game_outlives_changes_to_the_script():
     played = steps()[:5]
     edit_header(path := saved(played), as_another_version_wrote_it)
     assert journal.read(path).game == played[-1][1]
+
+
+def test_a_saved_game_keeps_its_own_roles():
+    def as_another_version_wrote_it(header):
+        del header["rules"]["roles"]["witch"]["abilities"]["poison"]
+
+    edit_header(path := saved([]), as_another_version_wrote_it)
+    assert [*journal.read(path).table.rules.roles["witch"].abilities] == ["heal"]
