@@ -267,7 +267,7 @@ def test_every_move_has_a_transition():
 
 def test_any_move_is_taken_or_refused_and_never_changes_the_game_before_it():
     rng, taken, refused = random.Random(2), set(), set()
-    for _ in range(10):
+    for _ in range(15):
         for _, game in random_game(random_table(rng, "draw_after=1"), rng):
             one, other = rng.choices([*game.public.seats, "Stranger", "", None], k=2)
             rules, slot = game.public.rules, rng.choice([0, 0, 1, 2])
