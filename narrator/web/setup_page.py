@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 
 from narrator.audio.samples import Samples
 from narrator.devices.laptop import Devices
-from narrator.engine.rules import MIN_PLAYERS, Mode, Rules
+from narrator.engine.rules import MIN_PLAYERS, PACES, Mode, Rules
 from narrator.language import text
-from narrator.presets.casts import cast_for
 from narrator.screens import html
 from narrator.script.speech import Captions, Speech
-from narrator.setup import odds
-from narrator.setup.forecast import recommended_mode
 from narrator.setup.guests import Guest
 from narrator.setup.horseshoe import horseshoe
+from narrator.setup.nights import recommended_mode
 from narrator.setup.party import Party
 from narrator.setup.roster import MAX_BYTES
 from narrator.table import Table
+from narrator.web.cast_form import CastForm
 from narrator.web.guest_list import GuestList
 from narrator.web.rules_form import RulesForm
 from narrator.web.seats import Seats
@@ -46,7 +45,7 @@ class SetUpPage:
         on_change: Callable[[], None],
     ) -> None:
         self._devices, self._party, self._seats, self._on_change = devices, party, seats, on_change
-        self._list, self._form = guest_list, RulesForm(party, on_change)
+        self._list, self._form, self._cast = guest_list, RulesForm(party), CastForm(party, on_change)
         self.check = SoundCheck(devices, on_change)
         self._tab = TABS[0]
         # Start was pressed, and waits for the names to be judged or for the sound check to stop.
@@ -78,6 +77,7 @@ class SetUpPage:
             case _:
                 self._list.take(message)
                 self._form.take(message)
+                self._cast.take(message, self.rules()[0])
                 if message.action == "say" and (guest := self._party.guests.get(message.item)):
                     self._say("name", guest)
 
@@ -104,8 +104,7 @@ class SetUpPage:
         return self._form.rules()
 
     def render(self, **context: object) -> str:
-        form, draft = self._form, self._party.draft
-        (rules, rules_fault), cast_fault = form.rules(), form.cast_fault()
+        draft, (rules, rules_fault) = self._party.draft, self.rules()
         return html.render(
             "setup",
             draft=draft,
@@ -115,15 +114,13 @@ class SetUpPage:
             unseated=self._list.unseated,
             requests=self._seats.requests,
             most_text=MAX_BYTES,
-            form=form,
+            form=self._form,
             rules=rules,
             rules_fault=rules_fault,
-            cast=None if cast_fault else cast_for(rules, form.players),
-            cast_fault=cast_fault,
-            forecast=form.forecast(),
-            assumption=odds.RANDOM_PLAY,
-            recommended=recommended_mode(form.players),
-            places=horseshoe(form.players),
+            cast=self._cast.view(rules),
+            paces=PACES,
+            recommended=recommended_mode(self._cast.players),
+            places=horseshoe(self._cast.players),
             check=self.check,
             downloads=self._devices.downloads,
             tabs=TABS,
@@ -152,19 +149,17 @@ class SetUpPage:
             return because("rules_file", "tonight")
         if form.refusals:
             return because("house_rule", "rules")
-        if form.cast_fault():
+        if self._cast.cast(form.rules()[0])[1]:
             return because("cast", "cast")
         if draft.mode is Mode.PHONES and (absent := [guest.name for guest in seated if not guest.phone]):
             return because("phones", "tonight", names=", ".join(absent))
         return None
 
     def _say(self, key: str, guest: Guest) -> None:
-        rules, voice = self._form.rules()[0], self._devices.voice
-        if not voice or self._form.cast_fault():
+        rules, voice = self.rules()[0], self._devices.voice
+        if not voice:
             return
-        speech = Speech(
-            rules, cast_for(rules, self._form.players), {guest.name: guest.player.spoken}, Captions()
-        )
+        speech = Speech(rules, self._cast.cast(rules)[0], {guest.name: guest.player.spoken}, Captions())
         words = speech.aloud(key, guest.name)
 
         def play(sound: Samples | None) -> None:
