@@ -9,9 +9,11 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, ConfigDict
 
-from narrator.engine.rules import MAX_PLAYERS, Mode, Rules, RulesError
+from narrator.engine.roles import Cast
+from narrator.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Mode, Rules, RulesError
 from narrator.errors import NarratorError
 from narrator.presets import PRESETS, load_rules
+from narrator.presets.casts import cast_for, cast_rule, ready_casts
 from narrator.setup.guests import Guest, Guests
 from narrator.setup.names import name_faults
 from narrator.setup.roster import Roster
@@ -38,6 +40,8 @@ class Draft(Remembered):
     guests: Annotated[Guests, BeforeValidator(_from_list)] = Guests()
     source: str = PRESETS[0]
     house_rules: tuple[str, ...] = ()
+    # The ready cast that was last chosen. Until the cast is changed, it follows the table's size.
+    ready_cast: str = ""
     mode: Mode = Mode.HANDS_FREE
     briefing: bool = True
     practice: bool = True
@@ -59,7 +63,32 @@ class Draft(Remembered):
         for guest, player in zip(guests.seated, players, strict=True):
             before = self.guests.get(guest.id) or guest
             guests = guests.update(replace(guest, say=player.say, phone=before.phone))
-        return self.but(guests=guests)
+        return self.with_guests(guests)
+
+    def with_guests(self, guests: Guests) -> Self:
+        draft = self.but(guests=guests)
+        if self.ready_cast and draft.size != self.size:
+            # The page says what is wrong with rules that can no longer be read.
+            with suppress(NarratorError):
+                if self.with_ready_cast(self.ready_cast).rules() == self.rules():
+                    return draft.with_ready_cast(self.ready_cast)
+        return draft
+
+    def with_ready_cast(self, cast_id: str) -> Self:
+        plain = self.without_rule("cast")
+        for ready in ready_casts(plain.rules(), self.size):
+            if ready.id == cast_id:
+                return plain.with_cast(ready.cast).but(ready_cast=cast_id)
+        return self
+
+    def with_cast(self, cast: Cast) -> Self:
+        """The game's own cast is no house rule, so that it goes on growing with the table."""
+        plain = self.without_rule("cast").but(ready_cast="")
+        with suppress(NarratorError):
+            if cast_for(plain.rules(), self.size) == +cast:
+                return plain
+        # A cast with no roles left still names the killers, as an empty one would mean the classic cast.
+        return plain.ruling(cast_rule({"killer": 0, **+cast}))
 
     def ruling(self, rule: str) -> Self:
         """With one more house rule, in place of any earlier one for its key."""
@@ -69,7 +98,13 @@ class Draft(Remembered):
         return draft
 
     def without_rule(self, key: str) -> Self:
-        return self.but(house_rules=[rule for rule in self.house_rules if rule.partition("=")[0] != key])
+        kept = [rule for rule in self.house_rules if rule.partition("=")[0] != key]
+        return self.but(house_rules=kept)
+
+    @property
+    def size(self) -> int:
+        """How many the cast is for. While guests are still arriving, that is the least that can play."""
+        return max(len(self.guests.seated), MIN_PLAYERS)
 
     def players(self) -> tuple[Player, ...]:
         return self.guests.players

@@ -47,7 +47,7 @@ class Party:
 
     @guests.setter
     def guests(self, guests: Guests) -> None:
-        self.draft = self._draft.but(guests=guests)
+        self.draft = self._draft.with_guests(guests)
 
     @property
     def playing(self) -> dict[str, str]:

@@ -14,7 +14,8 @@ from narrator.language import text
 from narrator.setup.draft import Draft
 from narrator.storage import journal
 from narrator.table import Player
-from tests.support.browser import chromium
+from tests.screens.gallery import long_names
+from tests.support.browser import chromium, measure
 from tests.support.phones import NAMES, party_aside
 
 FIVE = "\n".join(NAMES[:5])
@@ -204,6 +205,25 @@ def test_choosing_a_game_keeps_the_house_rules(visit):
     assert (started(page).rules.title, started(page).rules.abstain) == ("Werewolf", True)
 
 
+def test_a_cast_is_built_from_cards_with_its_odds_its_nights_and_its_refusals(visit):
+    _, page = visit(guests="\n".join(NAMES), mode="hands-free")
+    page.click("nav [value=cast]")
+    classic = page.locator("#night-cost", has_text=":").inner_text()
+    page.dblclick("#role-killer [data-action=fewer]")
+    refused(page, "cast")
+    expect(page.locator("#tab-cast .fault")).to_have_text(text("rules.cast.no_enemy"))
+    for role in ("killer", "witch", "jester"):
+        page.click(f"#role-{role} [data-action=more]")
+    expect(page.locator("#tab-cast .legend [data-side=jester]")).to_contain_text("%")
+    expect(page.locator("#night-cost")).to_contain_text("more than")
+    assert "more than" not in classic
+    page.click("nav [value=tonight]")
+    page.check("[value=brisk]")
+    page.keyboard.press("Control+Enter")
+    cast = {"killer": 1, "medic": 1, "police": 1, "witch": 1, "jester": 1, "town": 3}
+    assert (started(page).new_game().public.cast, started(page).rules.pace) == (cast, "brisk")
+
+
 def test_the_cast_and_the_odds_follow_a_rules_file_that_is_edited(visit, tmp_path):
     def write(rules):
         file.write_text(rules, encoding="utf-8")
@@ -244,3 +264,41 @@ def test_a_double_tap_on_a_phone_joins_and_does_not_leave(visit, browser):
         assert sum(bool(guest.phone) for guest in table.guests) == 1
         phone.touchscreen.tap(80, 570)
         phone.wait_for_selector("[data-view=join]")
+
+
+def test_a_latecomer_is_typed_on_the_pause_screen_without_pressing_the_games_keys(visit):
+    table, page = visit(mode="phones")
+    table.run(table.deal(NAMES[:5]))
+    table.run(table.laptop.press("pause"))
+    page.locator("#latecomer").press_sequentially("Mary Ann\n")
+    expect(page.locator(".door .chip")).to_contain_text("Mary Ann")
+    assert table.laptop.view == "pause"
+    page.keyboard.press("Space")
+    expect(page.locator("[data-view=pause]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("players", [5, 12, 20, 40])
+def test_long_names_neither_overlap_nor_are_cut_without_an_ellipsis(visit, browser, players):
+    def check(page):
+        faults, smallest = measure(page)
+        assert not faults and smallest >= 12
+
+    names = long_names(players)
+    table, page = visit(mode="phones", guests="\n".join(names))
+    table.run(table.seat(names[:2]))
+    table.run(table.run(table.new_phone().load()).knock(names[0]))
+    table.run(table.edit("rename", names[2], names[1]))
+    table.run(table.laptop.ask("ready_cast", "mayhem"))
+    page.wait_for_selector("#seats .fault")
+    for width, height in ((1366, 768), (1920, 1080)):
+        page.set_viewport_size({"width": width, "height": height})
+        for tab in ("cast", "tonight"):
+            page.click(f"nav [value={tab}]")
+            page.wait_for_selector(f"#tab-{tab} .bar i")
+            check(page)
+    with browser.new_page(viewport={"width": 320, "height": 568}) as phone:
+        phone.goto(table.url)
+        for button in (f'[value="{names[0]}"]', "[data-action=other]"):
+            phone.wait_for_selector(button)
+            check(phone)
+            phone.click(button)
