@@ -87,8 +87,7 @@ class Draft(Remembered):
         with suppress(NarratorError):
             if cast_for(plain.rules(), self.size) == +cast:
                 return plain
-        # A cast with no roles left still names the killers, as an empty one would mean the classic cast.
-        return plain.ruling(cast_rule({"killer": 0, **+cast}))
+        return plain.ruling(cast_rule(+cast))
 
     def ruling(self, rule: str) -> Self:
         """With one more house rule, in place of any earlier one for its key."""
