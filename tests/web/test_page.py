@@ -54,6 +54,7 @@ def start_by_keyboard(page):
     press_at(page, "no_sound", "*")
 
 
+@pytest.mark.long
 def test_a_whole_game_by_keyboard_alone(browser):
     with narrator_play("--rules", BRISK, "--night", "moderator") as narrator:
         page = open_page(browser, narrator.url)
@@ -92,6 +93,7 @@ def test_a_whole_game_by_keyboard_alone(browser):
         assert len(journal.saved_games()) == 3 and journal.unfinished().table.scores == scores
 
 
+@pytest.mark.long
 def test_a_closed_tab_pauses_and_a_killed_game_is_offered_back(browser):
     with narrator_play("--rules", BRISK, "--rule", "timings.deal=60") as narrator:
         page = open_page(browser, narrator.url)

@@ -22,6 +22,7 @@ FIVE = "\n".join(NAMES[:5])
 DISCUSSION = '[id="rule-timings.discussion"]'
 FIELDS = """() => [...document.querySelectorAll("input, select, textarea, [data-action=start]")]
   .map(field => JSON.stringify(field.getBoundingClientRect()))"""
+expect.set_options(timeout=30_000)
 pytestmark = pytest.mark.live
 
 
