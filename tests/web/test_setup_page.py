@@ -278,11 +278,14 @@ def test_a_latecomer_is_typed_on_the_pause_screen_without_pressing_the_games_key
     expect(page.locator("[data-view=pause]")).to_have_count(0)
 
 
-@pytest.mark.parametrize("players", [5, 12, 20, 40])
+@pytest.mark.parametrize(
+    "players", [*(pytest.param(size, marks=pytest.mark.long) for size in (5, 12, 20)), 40]
+)
 def test_long_names_neither_overlap_nor_are_cut_without_an_ellipsis(visit, browser, players):
     def check(page):
         faults, smallest = measure(page)
-        assert not faults and smallest >= 12
+        assert not faults, "\n".join(faults)
+        assert smallest >= 12.4
 
     names = long_names(players)
     table, page = visit(mode="phones", guests="\n".join(names))
