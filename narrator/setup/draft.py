@@ -14,11 +14,15 @@ from narrator.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Mode, Rules, RulesEr
 from narrator.errors import NarratorError
 from narrator.presets import PRESETS, load_rules
 from narrator.presets.casts import cast_for, cast_rule, ready_casts
+from narrator.presets.keys import key_of
 from narrator.setup.guests import Guest, Guests
 from narrator.setup.names import name_faults
 from narrator.setup.roster import Roster
 from narrator.storage.remembered import Remembered, from_tonight
 from narrator.table import Player, Table
+
+# A named cast outranks these rules, so setting one of them drops it.
+SHAPE_CLASSIC_CAST = ("killers", "medics", "police", "traditional_cast")
 
 
 def _from_list(guests: object) -> object:
@@ -91,13 +95,16 @@ class Draft(Remembered):
 
     def ruling(self, rule: str) -> Self:
         """With one more house rule, in place of any earlier one for its key."""
-        others = self.without_rule(rule.partition("=")[0]).house_rules
-        draft = self.but(house_rules=(*others, rule))
+        key = _key(rule)
+        others = self.without_rule(key)
+        if key in SHAPE_CLASSIC_CAST:
+            others = others.without_rule("cast")
+        draft = self.but(house_rules=(*others.house_rules, rule))
         draft.rules()
         return draft
 
     def without_rule(self, key: str) -> Self:
-        kept = [rule for rule in self.house_rules if rule.partition("=")[0] != key]
+        kept = [rule for rule in self.house_rules if _key(rule) != key]
         return self.but(house_rules=kept)
 
     @property
@@ -127,6 +134,10 @@ def playable(table: Table) -> Table:
         raise RulesError(fault)
     table.new_game()
     return table
+
+
+def _key(rule: str) -> str:
+    return key_of(rule.partition("=")[0])
 
 
 @lru_cache(8)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from narrator.engine.rules import Mode, Rules, Timings
+from narrator.engine.rules import Mode, Rules
 from narrator.errors import NarratorError
 from narrator.language import text
 from narrator.presets import PRESETS, load_rules
+from narrator.schema.hosting import Timings
 from narrator.setup.party import Party
 from narrator.web.sockets import Message
 
@@ -54,9 +55,6 @@ class RulesForm:
     def _rule(self, key: str, value: str) -> None:
         draft = self._party.draft
         self.refusals.pop(key, None)
-        # That tick shapes the classic cast, and would do nothing beside a cast of the host's own.
-        if key == "traditional_cast":
-            draft = draft.without_rule("cast")
         try:
             self._party.draft = draft.ruling(f"{key}={value}") if value else draft.without_rule(key)
         except NarratorError:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from narrator.audio.samples import Samples
 from narrator.devices.laptop import Devices
-from narrator.engine.rules import MIN_PLAYERS, PACES, Mode, Rules
+from narrator.engine.rules import MIN_PLAYERS, Mode, Rules
 from narrator.language import text
+from narrator.schema.hosting import PACES
 from narrator.screens import html
 from narrator.script.speech import Captions, Speech
 from narrator.setup.guests import Guest

@@ -42,3 +42,8 @@ def test_a_new_list_keeps_the_score_and_the_phone_of_those_who_are_still_on_it()
 
 def test_an_old_list_that_can_no_longer_be_read_keeps_every_line():
     assert [*Draft(guests="Lee, Ann\nWu, Bo\n").guests.scores] == ["Lee, Ann", "Wu, Bo"]
+
+
+def test_a_rule_for_the_classic_cast_is_not_outranked_by_a_remembered_cast():
+    draft = Draft().seating(TWELVE).with_cast(Counter(killer=1, hunter=1)).ruling("Killers = 4")
+    assert cast(draft)["killer"] == 4 and "hunter" not in cast(draft)
