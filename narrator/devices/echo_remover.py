@@ -18,7 +18,8 @@ BREAK = 0.5  # between two blocks, which shows that the microphone has missed so
 
 # These are in blocks.
 PATIENCE = 40  # of the voice with no sign of its echo, after which the filter is not trusted
-MISSED = 16  # in which the voice's echo is due and absent, after which it is gone
+# The echo is gone once it was due and absent in so many, and nothing as loud has come for longer still.
+MISSED, QUIET = 12, 32
 SETTLED = 100  # of echo, before its loss means anything: a microphone that cancels echo needs a moment
 MEMORY = 125
 
@@ -33,13 +34,16 @@ class EchoRemover:
         self.gone = False
         self._played = played
         self._tracker, self._gate = EchoTracker(played, delay), EchoGate()
-        self._last_block = 0.0
+        # The time of the last block, and the sample that was then being played.
+        self._last_block = self._last_played = 0.0
+        self._power_of_echo = deque([0.0], MEMORY)
         self._power_in_lines, self._power_between = deque([0.0], MEMORY), deque([0.0], MEMORY)
         # For each of the latest blocks of the voice, whether its echo was subtracted well enough.
         self._cleaned: deque[bool] = deque(maxlen=2 * PATIENCE)
         # Blocks of the voice: those that plainly held its echo, those since the last that did, and those of
         # them that were too quiet to hold it.
         self._seen = self._unseen = self._missed = 0
+        self._quiet_for = 0
 
     @property
     def delay(self) -> float:
@@ -68,6 +72,7 @@ class EchoRemover:
 
         now = self._played.number_at(when)
         echo = self._echo_in(heard, now)
+        self._watch_for_muting(heard, now)
         if not self._voiced(now, soonest=0):
             self._power_between.append(_power(heard))
             return self._gate.between_lines(heard - echo.sound if echo else heard)
@@ -110,6 +115,7 @@ class EchoRemover:
         if echo and echo.present:
             if self.leak > MOST_LEAK or not echo.fits:
                 self._tracker.filter.loosen()
+            self._power_of_echo.append(power)
             self._seen += 1
             self._unseen = self._missed = 0
             self.hears_itself, self.gone = True, False
@@ -119,13 +125,17 @@ class EchoRemover:
         if self._unseen > PATIENCE:
             self.hears_itself = False
             self._tracker.lose_step()
-        if echo or self._seen < SETTLED:
-            return
-        if power > max(median(self._power_in_lines) / 4, 4 * median(self._power_between)):
-            self._missed = 0  # This may be the echo, at another time than it was due.
-        elif _power(self._tracker.due()) > 4 * power + 1e-8:
+        if not echo and self._seen >= SETTLED and _power(self._tracker.due()) > 4 * power + 1e-8:
             self._missed += 1
-        if self._missed >= MISSED:
+
+    def _watch_for_muting(self, heard: Sound, now: float) -> None:
+        """After a dropout the echo comes at another time than it was due, so only a lasting quiet counts."""
+        dropout = abs(now - self._last_played - BLOCK) > JITTER * HEARING_RATE
+        self._last_played = now
+        if dropout or _power(heard) > median(self._power_of_echo) / 2:
+            self._missed = 0
+        self._quiet_for = self._quiet_for + 1 if self._missed else 0
+        if self._missed >= MISSED and self._quiet_for >= QUIET:
             self.hears_itself, self.gone = False, True
 
 

@@ -5,17 +5,19 @@ import os
 import signal
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import psutil
 import soxr
+from numpy.typing import NDArray
 
 from narrator.audio.samples import RATE, to_signal
 from narrator.audio.voice import load_voice
 from narrator.cli.options import STAND_INS
-from narrator.commands import YES
 from narrator.conductor.game import conduct
 from narrator.conductor.match import Match
 from narrator.hearing import recogniser
@@ -23,10 +25,12 @@ from narrator.hearing.ear import hear_recording
 from narrator.hearing.question import question
 from narrator.screens import html
 from narrator.storage.journal import Journal
+from scripts.benchmarks.rooms import SMALL_TALK
 from tests.support.browser import LAPTOP, chromium, narrator_play
+from tests.support.echo import Acoustics
 from tests.support.live_evening import live_evening
 from tests.support.rehearsal import BotRoom, Instant, table_of
-from tests.support.room import VirtualRoom
+from tests.support.room import VirtualRoom, guest_voice, wait_until
 
 # From the event to the first frame drawn after the page has changed.
 TIME_AN_INPUT = """type => { window.shown = new Promise(done => addEventListener(type, ({ timeStamp }) => {
@@ -37,7 +41,7 @@ TIME_AN_INPUT = """type => { window.shown = new Promise(done => addEventListener
     requestAnimationFrame(() => done(performance.now() - timeStamp));
   }).observe(document.body, { subtree: true, attributes: true, childList: true });
 }, { once: true, capture: true })) }"""
-QUIET_SECONDS = 20
+SAMPLE_SECONDS = 20
 
 
 def family(pid: int) -> list[psutil.Process]:
@@ -50,8 +54,17 @@ def peak_megabytes(pid: int) -> float:
     return sum(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) * 1024 / 1e6
 
 
-def cpu_seconds(pid: int) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in family(pid))
+@contextmanager
+def cpu_share(pid: int, figures: dict[str, float], label: str) -> Iterator[None]:
+    def seconds() -> NDArray[np.float64]:
+        each = [sum(process.cpu_times()[:2]) for process in family(pid)]
+        return np.array([sum(each), each[0], time.monotonic()])
+
+    before = seconds()
+    yield
+    everything, main, elapsed = seconds() - before
+    figures[f"{label}, % of a core"] = 100 * everything / elapsed
+    figures[f"{label}, main process"] = 100 * main / elapsed
 
 
 def table(players: int) -> dict[str, float]:
@@ -60,42 +73,43 @@ def table(players: int) -> dict[str, float]:
     names = [
         f"{name} {chance.choice('BCDFGJKLMPRSTV')}{chance.choice('aeiou')}" for name in STAND_INS.split()
     ]
-    with VirtualRoom(echo_ms=40) as room, chromium() as browser:
+    with VirtualRoom(echo_ms=40, acoustics=Acoustics()) as room, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP)
         page.set_default_timeout(300_000)
         start = time.monotonic()
-        rules = ["--rule", "opening=day", "--rule", "timings.deal=0.1", "--night", "moderator"]
+        rules = ["--rule", "opening=day", "--night", "moderator"]
         with narrator_play(*rules, env=room.env) as narrator, room.recording() as tape:
             page.goto(narrator.url)
-            page.wait_for_selector("textarea")
+            page.wait_for_selector("#add")
             figures["start to set-up page, s"] = time.monotonic() - start
-            page.fill("textarea", "")
-            page.keyboard.type("\n".join(names[:players]), delay=120)
+            page.locator("#add").press_sequentially("\n".join([*names[:players], ""]), delay=120)
+            page.wait_for_selector("[data-obstacle='']", state="attached")
             start = time.monotonic()
             page.keyboard.press("Control+Enter")
-            page.wait_for_selector('[data-key="Enter"]')
-            tape.run_on(1)
-            figures["last name to first word, s"] = tape.sounds()[0] - start
-            for key in ("Enter", "y"):
-                page.wait_for_selector(f'[data-key="{key}"]')
-                page.keyboard.press(key)
-            page.wait_for_selector("h1:has-text('Discussion') >> xpath=../.. >> .ear.on")
-            # A low hiss, so that the room is quiet and not digitally silent.
-            room.say(np.random.default_rng(0).normal(0, 0.002, QUIET_SECONDS * RATE), RATE, wait=False)
-            before = cpu_seconds(narrator.pid)
-            time.sleep(QUIET_SECONDS)
-            figures["quiet discussion, % of a core"] = (
-                (cpu_seconds(narrator.pid) - before) / QUIET_SECONDS * 100
-            )
+            page.wait_for_selector("[data-step=welcome]")
+            wait_until(lambda: tape.samples().any(), 300)
+            figures["start to first word, s"] = tape.sounds()[0] - start
+            with cpu_share(narrator.pid, figures, "speaking"):
+                time.sleep(SAMPLE_SECONDS)
+            while not page.locator("[data-step=discussion]").count():
+                page.keyboard.press("y" if page.locator("[data-key=y]").count() else "Enter")
+                time.sleep(0.7)
+            time.sleep(8)
+            with cpu_share(narrator.pid, figures, "quiet discussion"):
+                time.sleep(SAMPLE_SECONDS)
+            # Talk that answers nothing puts both models to work.
+            for line in SMALL_TALK[:2]:
+                room.say(*guest_voice(f"Narrator, {line[:30]}"))
+                time.sleep(3)
             page.keyboard.press("Enter")
-            page.wait_for_selector("h1:has-text('The vote')")
+            page.wait_for_selector("[data-step=vote]")
             acts = [
                 ("click", lambda: page.click(".seat:enabled")),
                 ("keydown", lambda: page.keyboard.press("Backspace")),
             ]
             times = []
             for event, act in acts * 20:
-                time.sleep(0.6)
+                time.sleep(0.7)
                 page.evaluate(TIME_AN_INPUT, event)
                 act()
                 times.append(page.evaluate("shown"))
@@ -103,12 +117,14 @@ def table(players: int) -> dict[str, float]:
                 times, [50, 95]
             )
             figures["peak memory, MB"] = peak_megabytes(narrator.pid)
+            shares = [process.memory_full_info().pss for process in family(narrator.pid)]
+            figures["at the end, shared pages once"] = sum(shares) / 1e6
     return figures
 
 
 def faults() -> None:
     with live_evening("opening=day") as game:
-        game.key(YES)
+        game.deal()
         room = game.room
         causes = {
             "speakers unplugged": (lambda: room.unplug("speakers"), lambda: room.plug("speakers")),
@@ -139,9 +155,9 @@ def evening(players: int, hours: float) -> None:
             if self.playback.now > len(marks) * hours * 3600 / 3:
                 marks.append(psutil.Process().memory_info().rss / 1e6)
 
-        def show(self, scene, look):
-            super().show(scene, look)
-            html.stage(scene) + html.secret(scene, look)
+        def show(self, scene, panel):
+            super().show(scene, panel)
+            html.stage(scene) + html.secret(scene, panel)
 
         def respond(self, prompt):
             asked = question(prompt.spoken, open_floor=prompt.open_floor)

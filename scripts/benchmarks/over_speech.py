@@ -18,7 +18,10 @@ from narrator.audio.samples import RATE
 from narrator.commands import START_VOTE, UNDO, pick
 from narrator.conductor.room import Prompt
 from narrator.devices.laptop import Devices
-from narrator.hearing.sound import HEARING_RATE
+from narrator.hearing import recogniser
+from narrator.hearing.ear import hear_recording
+from narrator.hearing.question import question
+from narrator.hearing.sound import HEARING_RATE, Sound
 from narrator.rooms.live import LiveRoom
 from narrator.script.track import Beat, Track
 from narrator.storage.settings import Settings
@@ -55,7 +58,7 @@ def ballots(count: int, room_options: dict, music: float, rng: np.random.Generat
         choices = rng.choice(names, 2, replace=False)
         plan.append({n: seats.reverberate(rooms.speak(wording.format(n), voice), rng) for n in choices})
 
-    results, waits = Counter(), []
+    results, waits, said = Counter(), [], []
     with live_evening("opening=day", players=PLAYERS, **room_options) as game:
         if music:
             game.room.play_music(music)
@@ -76,9 +79,10 @@ def ballots(count: int, room_options: dict, music: float, rng: np.random.Generat
                 waits.append(time.monotonic() - start)
             else:
                 result = "asked again"
-                print(f"  {choice}: {scene.caption!r}", flush=True)
+                print(f"  {asked.scene.focus} said {choice}: {scene.caption!r}", flush=True)
                 game.key(pick(choice))
             results[result] += 1
+            said.append((choice, ready[choice]))
             game.until(lambda scene: scene.line == "ballot_for")
             if len(game.scene.public.ballots) == PLAYERS - 1:
                 while game.scene.public.ballots:
@@ -87,6 +91,16 @@ def ballots(count: int, room_options: dict, music: float, rng: np.random.Generat
         leak = game.devices.sound.remover.leak
     print(f"{count} ballots begun over the question: {dict(results)}")
     print(f"median from first sound to ballot {np.median(waits):.1f} s; echo left {_decibels(leak)}")
+    print(f"the same ballots with no narrator at all: {taken_alone(said, names, rng)} taken")
+
+
+def taken_alone(said: list[tuple[str, Sound]], names: list[str], rng: np.random.Generator) -> int:
+    """What the recogniser itself misses is no fault of the echo's."""
+    hearing, asked, taken = recogniser.load(), question((*questions.ballot(names), *questions.ALWAYS)), 0
+    for name, sound in said:
+        heard = hear_recording(hearing, rooms.with_hiss(np.pad(sound, HEARING_RATE), rng), asked)
+        taken += any(verdict.sure and verdict.command == pick(name) for verdict in heard)
+    return taken
 
 
 def itself(minutes: float, room_options: dict, music: float, rng: np.random.Generator) -> None:

@@ -158,22 +158,27 @@ def test_an_echo_that_begins_in_mid_line_stays_out():
     assert loud_blocks(evening.heard()) < 3
 
 
-def test_an_echo_is_gone_within_a_second_of_muting_and_is_found_again():
+def test_an_echo_is_gone_soon_after_muting_and_is_found_again():
     evening = Evening()
     evening.echo[evening.first : evening.last] = 0
-    evening.heard(until=evening.first + sample(1))
+    evening.heard(until=evening.first + sample(1.3))
     assert evening.remover.gone and not evening.remover.hears_itself
     evening.heard(until=evening.last + sample(1))
     assert evening.remover.hears_itself and not evening.remover.gone
 
 
-@pytest.mark.parametrize("case", ["turned down", "shouted over", "microphone learns to cancel"])
+@pytest.mark.parametrize(
+    "case", ["turned down", "shouted over", "held up and garbled", "microphone learns to cancel"]
+)
 def test_an_echo_is_not_gone_when(case):
     evening = Evening()
     if case == "turned down":
         evening.echo[evening.first :] /= 8
     elif case == "shouted over":
         evening.speak(evening.first, gain=4)
+    elif case == "held up and garbled":
+        late = np.pad(evening.echo[evening.first : -sample(0.8)], (sample(0.8), 0))
+        evening.echo[evening.first :] = late * np.random.default_rng(0).choice([-1, 1], len(late))
     else:
         evening.echo[sample(3) :] = 0
     evening.heard(until=evening.first + sample(1.5))
