@@ -2,25 +2,30 @@
 
 import argparse
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from narrator.commands import NO, UNCLEAR, YES, Command, Verb
+from narrator import questions
+from narrator.commands import NO, UNCLEAR, YES, Command
 from narrator.errors import NarratorError
 from narrator.hearing.question import Heard, Question, question
 from narrator.language import text
 
 MOST_CHOICES = 60
 LONGEST_CHOICE = 60
-ALWAYS = (Verb.PAUSE, Verb.REPEAT)
-# What a game listens for at each question: the verb that the choices take, and the rest.
-QUESTIONS: dict[str, tuple[Verb | None, tuple[Verb, ...]]] = {
-    "choice": (Verb.WORD, (Verb.NO, *ALWAYS)),
-    "confirm": (None, (Verb.YES, Verb.NO, *ALWAYS, Verb.UNDO)),
-    "vote": (Verb.NAME, (Verb.NOBODY, Verb.NO, *ALWAYS, Verb.UNDO)),
-    "discussion": (None, (Verb.START_VOTE, Verb.MORE_TIME, Verb.WHO_IS_ALIVE, *ALWAYS, Verb.UNDO)),
-    "nomination": (Verb.NAME, (Verb.START_VOTE, *ALWAYS)),
+# The roles that "Narrator, what does the ... do" may name here. In a game they are those of its cast.
+ROLES = ("Assassin", "Medic", "Policeman")
+# What a game listens for at each question, given its choices.
+QUESTIONS: dict[str, Callable[[list[str]], questions.Commands]] = {
+    "choice": questions.choice,
+    "confirm": lambda _: questions.CONFIRM,
+    "vote": questions.ballot,
+    "discussion": lambda _: questions.discussion(),
+    "nomination": questions.nominations,
 }
+WITH_CHOICES = ("choice", "vote", "nomination")
+OPEN_FLOOR = ("discussion", "nomination")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,15 +53,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def game_question(kind: str, choices: list[str]) -> Question:
-    verb, others = QUESTIONS[kind]
-    if verb and not choices:
+    if kind in WITH_CHOICES and not choices:
         raise NarratorError(text("hear.needs_choices", kind=kind))
     if len(choices) > MOST_CHOICES or any(len(choice) > LONGEST_CHOICE for choice in choices):
         raise NarratorError(text("hear.too_many", most=MOST_CHOICES, longest=LONGEST_CHOICE))
     if len({choice.casefold() for choice in choices}) < len(choices):
         raise NarratorError(text("hear.twice"))
-    commands = [Command(verb, choice) for choice in choices] if verb else []
-    return question([*commands, *map(Command, others)], open_floor=kind in ("discussion", "nomination"))
+    enquiries = questions.enquiries(ROLES) if kind in OPEN_FLOOR else ()
+    return question([*QUESTIONS[kind](choices), *enquiries, *questions.ALWAYS], open_floor=kind in OPEN_FLOOR)
 
 
 def answer(command: Command) -> str:
@@ -67,12 +71,10 @@ def standing(heard: list[Heard]) -> list[Command]:
     """The accepted answers, less those that were taken back."""
     answers: list[Command] = []
     for verdict in heard:
-        if not verdict.sure or verdict.command is None or verdict.command == UNCLEAR:
-            continue
         takes_back = verdict.command == NO and YES not in verdict.question.phrases
         if takes_back or verdict.corrects:
             del answers[-1:]
-        if not takes_back:
+        if verdict.command and verdict.sure and verdict.command != UNCLEAR and not takes_back:
             answers.append(verdict.command)
     return answers
 

@@ -85,7 +85,7 @@ class Ear:
         return self._verdict
 
     def _deliver(self, utterance: Utterance, question: Question) -> None:
-        if verdict := self._decide(utterance, question):
+        if (verdict := self._decide(utterance, question)) and not verdict.noise:
             if verdict.command and verdict.command.value:
                 self._since_answer = 0
             self._on_heard(verdict)

@@ -1,9 +1,9 @@
 """Finds utterances in a stream of frames, by how far they rise above the room's own noise."""
 
 from collections import deque
-from statistics import median
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from narrator.hearing.sound import HEARING_RATE, Sound
@@ -15,16 +15,18 @@ def frames_in(seconds: float) -> int:
     return round(seconds * HEARING_RATE / FRAME)
 
 
-LEAD, TAIL = frames_in(0.26), frames_in(0.19)  # kept on either side, for soft consonants
+LEAD, TAIL = frames_in(0.35), frames_in(0.19)  # kept on either side, for soft consonants
 LONGEST = frames_in(6.5)  # anything longer is talk
 MEMORY = frames_in(3)  # of the noise floor
 LULL = frames_in(0.19)
+BEAT, FEWEST_BEATS, BEATS = frames_in(0.7), 4, 6  # Music's peaks are no further apart than that.
 ECHO = frames_in(0.26)  # how long a sound from before the question may go on into it
 
 SILENCE_DB = -75.0
 GATE_DB = 6.0  # above the floor: sound
 PEAK_DB = 9.5  # above the floor: more than a swell of the murmur
 LULL_DB = 8.0  # how far the median of a murmur may lie above its lulls
+BEAT_DB = 4.0  # how far above the floor a beat is kept, which is within the gate
 RANGE_DB = 17.0  # below an utterance's peak: only its reverberation, or the room
 DECAY_DB = 12.0  # below an echo's peak: it has died away
 
@@ -48,18 +50,26 @@ def contrast_db(samples: Sound) -> float:
 
 class NoiseFloor:
     def __init__(self) -> None:
-        self._levels: deque[float] = deque(maxlen=MEMORY)
+        self._levels: deque[float] = deque(maxlen=BEATS * BEAT)
 
     def add(self, level: float) -> None:
         self._levels.append(level)
 
     @property
     def db(self) -> float:
-        """The recent median, unless a lull shows that a voice, such as the narrator's, has raised it."""
-        if len(self._levels) < LULL:
+        """The recent median, or more under music, unless a lull shows that a voice has raised it."""
+        levels = np.array(self._levels)
+        if len(levels) < LULL:
             return min(self._levels, default=SILENCE_DB)
-        lull = float(np.convolve(self._levels, np.full(LULL, 1 / LULL), "valid").min())
-        return min(median(self._levels), lull + LULL_DB)
+        recent = levels[-MEMORY:]
+        usual, lull = np.median(recent), np.convolve(recent, np.full(LULL, 1 / LULL), "valid").min()
+        if usual > lull + LULL_DB:
+            return float(lull + LULL_DB)
+        if len(levels) < FEWEST_BEATS * BEAT:
+            return float(usual)
+        # A peak that comes again in every beat belongs to the room.
+        peak = sliding_window_view(levels, BEAT).max(axis=1).min()
+        return float(max(usual, peak - BEAT_DB))
 
 
 class Utterance:

@@ -39,11 +39,12 @@ class Reading:
     # With no command, the words are an answer but for these, which may be a value misheard.
     slot: Slot | None = None
     corrects: bool = False
-    # The rest describe words that are no answer.
     mentions: frozenset[Command] = frozenset()
+    # The rest describe words that are no answer.
     denies: bool = False
     unfinished: bool = False
     addressed: bool = False
+    withdraws: bool = False
 
 
 class Vocabulary:
@@ -92,34 +93,26 @@ def read(text: str, question: Question, *, after_answer: bool = False) -> Readin
     vocabulary, words = _vocabulary(question), without_repeats(words_in(text))[:MOST_WORDS]
     values = vocabulary.values_in(words)
     plain, masked = _texts(words), _masked(words, values)
-    corrects = shows("corrects", masked)
+    # "Sorry, Ben" is a correction just after an answer, and otherwise an apology.
+    corrects = shows("corrects", masked) or (after_answer and shows("turns", masked))
     retracts = shows("retracts", plain) or (after_answer and shows("wavers", plain))
     if retracts and NO in question.phrases and YES not in question.phrases:
         return Reading(NO, corrects=True)
 
     reading = _last_answer(words, vocabulary, after_answer and corrects)
     reading = reading or _call_after_talk(text, words, vocabulary)
+    mentions = frozenset(command for named in values.values() for command in named)
     if reading and reading.command:
-        return replace(reading, corrects=retracts if reading.command == NO else corrects)
+        return replace(reading, corrects=retracts if reading.command == NO else corrects, mentions=mentions)
     return replace(
-        reading or Reading(mentions=frozenset(command for named in values.values() for command in named)),
+        reading or Reading(),
+        mentions=mentions,
         corrects=corrects,
         denies=shows("denies", masked),
+        withdraws=after_answer and shows("withdraws", plain),
         unfinished=shows("unfinished", plain),
         addressed=shows("addressed", plain) and not shows("about", plain),
     )
-
-
-def misheard_address(text: str, question: Question) -> int | None:
-    """Where in `text` "Narrator" would stand, if it is a call but for one or two words."""
-    words = without_repeats(words_in(text))[:MOST_WORDS]
-    for first, stop in (Place(0, 1), Place(0, 2), Place(1, 2), Place(0, 3), Place(1, 3)):
-        if stop < len(words):
-            called = [*words[:first], Word(ADDRESS.lower(), 0, 0), *words[stop:]]
-            reading = _answer(called, _vocabulary(question))
-            if reading and reading.command and is_call(reading.command, question):
-                return words[first].start
-    return None
 
 
 def is_call(command: Command, question: Question) -> bool:
@@ -171,13 +164,14 @@ def _answer(words: list[Word], vocabulary: Vocabulary, correcting: bool = False)
     values = vocabulary.values_in(words)
 
     def fills(place: Place, wording: str) -> bool:
-        if correcting and wording == "nominate":
-            wording = Verb.NAME.value  # "No wait, Ben" need not say "I nominate" again.
+        # "No wait, Ben" need not say "I nominate" again.
+        renames = correcting and wording in ("nominate", "name")
+        wordings = {wording, "name", "correction"} if renames else {wording}
         # A name such as Will may also be an ordinary word, so the others are tried both ways.
         repeats = {at: SLOT for at, commands in values.items() if commands == values.get(place)}
         tries = {tuple(_masked(words, others, repeats | {place: SLOT})) for others in (values, {})}
         tries.add(tuple(_masked(words, {}, {place: SLOT})))
-        return any(says(wording, masked) for masked in tries)
+        return any(says(each, masked) for each in wordings for masked in tries)
 
     def slot(place: Place, wording: str) -> Slot:
         return Slot(words[place.first].start, words[place.stop - 1].end, tuple(vocabulary.slotted[wording]))
@@ -186,9 +180,9 @@ def _answer(words: list[Word], vocabulary: Vocabulary, correcting: bool = False)
         for wording, commands in vocabulary.slotted.items():
             if (meant := [command for command in named if command in commands]) and fills(place, wording):
                 return Reading(meant[0], slot(place, wording))
-    for wording, command in vocabulary.plain.items():
-        if says(wording, _texts(words)):
-            return Reading(command)
+    if meant := [command for wording, command in vocabulary.plain.items() if says(wording, _texts(words))]:
+        # "Narrator, skip" could also be an abstention.
+        return Reading(next((command for command in meant if command != NOBODY), NOBODY))
     for place in _guesses(words, values):
         for wording in vocabulary.slotted:
             if fills(place, wording):

@@ -2,30 +2,23 @@
 
 from collections.abc import Collection
 
-from narrator.commands import Command, Verb
-from narrator.hearing.grammar import is_call
+from narrator.commands import NO, NOBODY, YES, Command, Verb
 from narrator.hearing.question import Question
 from narrator.hearing.templates import ADDRESS
-
-MOST_CALLS = 2
+from narrator.language import page
 
 
 def expecting(question: Question, expected: Collection[Command]) -> str:
-    """Shows a few turns of phrase, and how the values of the `expected` commands are spelt."""
-    calls = [said[0] for command, said in question.phrases.items() if is_call(command, question)]
-    plain = [
-        said[0]
-        for command, said in question.phrases.items()
-        if not (command.value or is_call(command, question))
-    ]
+    """Shows the turns of phrase, and how the values of the `expected` commands are spelt."""
+    # After a "No", Whisper hears one in "Nobody" and in any grunt. So only a yes-or-no question has it.
+    shown = [YES, NO] if YES in question.phrases else [NOBODY]
     if question.open_floor:
-        plain += [said[0] for command, said in question.phrases.items() if command.verb is Verb.NAME][:1]
-    values = dict.fromkeys(
-        capital(names[0])
-        for command, names in question.values.items()
-        if command.value and command in expected
-    )
-    return " ".join(f"{part}." for part in (*calls[:MOST_CALLS], *plain, ", ".join(values)) if part)
+        shown += [command for command in question.phrases if command.verb is Verb.NAME][:1]
+    turns = [question.phrases[command][0] for command in shown if command in question.phrases]
+    values = [names[0] for command, names in question.values.items() if command.value and command in expected]
+    # Each value is a sentence. As a list with commas, they lead Whisper to go on with the list.
+    sentences = dict.fromkeys([*page("heard")["prompt"], *turns, *map(capital, values)])
+    return " ".join(f"{sentence}." for sentence in sentences)
 
 
 def sceptical(phrase: str) -> str:

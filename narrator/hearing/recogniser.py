@@ -1,46 +1,30 @@
-"""Decides which of a question's answers an utterance is, if any.
+"""Decides which of a question's commands an utterance is, if any.
 
-A quick model settles the clear cases. The rest go to a larger one too, and the two scores are averaged.
-An answer needs a *fit*, its log probability, and a *lead* over the next answer. All limits are in nats.
+A quick model settles the clear cases. The rest go to a larger one too, and the two are weighed together.
 """
 
-from collections.abc import Sequence
-from statistics import fmean
-from typing import NamedTuple
+from dataclasses import replace
 
-import numpy as np
-
-from narrator.commands import NO, UNCLEAR, YES, Command, Verb
-from narrator.hearing import prompts
+from narrator.commands import NO, NOBODY, UNCLEAR, YES
+from narrator.hearing import limits, prompts
 from narrator.hearing.endpointer import contrast_db
 from narrator.hearing.grammar import is_call
+from narrator.hearing.leader import leader
 from narrator.hearing.opinion import Opinion
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.sound import HEARING_RATE, Sound
+from narrator.hearing.templates import ADDRESS, is_noise
 from narrator.hearing.whisper import Whisper
 
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
+CAREFUL_PADDING = 8  # seconds
 
-CLEAR_FIT, CLEAR_LEAD = -1.0, 4.0  # no second opinion is needed
-HOPELESS_FIT = -9.0  # nor would one help
-# Noise lowers the fit of a true answer: the limit for a sound that stands out by so many decibels.
-FIT_BY_CONTRAST = {27: -4.3, 32: -3.3}
-# A scrap fainter or shorter than this is more likely a swell of the murmur than a word.
-SCRAP_DB, SCRAP_LENGTH, SCRAP_FIT = 13, round(0.6 * HEARING_RATE), -2.0
-FIT_PER_LETTER = -1.2  # Many sounds are a little like "no".
+# Below these fits, in nats, a second opinion would not help.
+HOPELESS, HOPELESS_ON_OPEN_FLOOR, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
 CALL_FIT = -3.0
-LEAD = 3.0
-DOUBT = 1.5  # how far below those limits "Did you say ...?" is still worth asking
-
-PASSES = 4
 SHORTLIST = 12
-ONE_WORD = round(1.3 * HEARING_RATE)
-
-
-class Leader(NamedTuple):
-    command: Command
-    fit: float
-    lead: float
+ONE_WORD = round(1.4 * HEARING_RATE)
+SPOKEN_UP_DB = 18  # above the room: more than a swell of the murmur
 
 
 class Recogniser:
@@ -51,110 +35,85 @@ class Recogniser:
 
     def add_careful(self) -> None:
         """From any thread. Raises ModelMissingError."""
-        self.careful = Whisper(CAREFUL_MODEL)
+        self.careful = Whisper(CAREFUL_MODEL, CAREFUL_PADDING)
 
     def decide(self, samples: Sound, question: Question, after_answer: bool = False) -> Heard:
         """`after_answer` says that an answer was taken a moment ago, which this may correct."""
+        nothing = Heard(question, None, sure=False)
         if not question.phrases or not samples.any():
-            return Heard(question, None, sure=False)
+            return nothing
         prompt = prompts.expecting(question, question.phrases)
         first = Opinion(self.quick, samples, question, prompt, after_answer)
-        read = first.reading
-        heard = None
-        if not (read.command and is_call(read.command, question)):
-            heard = self._weigh_answers(samples, question, first, after_answer)
-        if heard and (heard.sure or not read.unfinished):
+        heard = self._answer(samples, question, first, after_answer)
+        if not (heard and heard.sure):
+            heard = self._call(samples, question, first) or heard
+        if heard and heard.sure and heard.command != UNCLEAR:
             return heard
-        heard = self._check_call(samples, question, first)
-        if heard and heard.command != UNCLEAR:
-            return heard
-        # Given "Narrator" alone, Whisper tends to invent the rest.
-        unfinished = read.unfinished or (len(samples) < ONE_WORD and first.text.startswith("Narrator"))
-        return Heard(question, heard.command if heard else None, sure=bool(heard), unfinished=unfinished)
+        if is_noise(first.text):
+            return replace(nothing, noise=True)
+        if not heard and first.reading.withdraws and NO in question.phrases and YES not in question.phrases:
+            heard = Heard(question, NO, sure=True, corrects=True)
+        return replace(heard or nothing, unfinished=_may_go_on(samples, question, first))
 
-    def _check_call(self, samples: Sound, question: Question, first: Opinion) -> Heard | None:
-        """A prompt full of "Narrator" makes Whisper hear it everywhere, so the second look gets another."""
-        calls = [command for command in question.phrases if is_call(command, question)]
-        if first.reading.command not in calls and not first.reading.addressed:
-            return None
-        best = _leader([first], calls, 2 * CALL_FIT)
-        if not best and not question.takes_unclear:
-            return None
-        phrase = question.phrases[best.command][0] if best else "Narrator, hello"
-        second = Opinion(self.careful or self.quick, samples, question, prompts.sceptical(phrase))
-        meant = second.reading.command or first.reading.command
-        if meant in calls and (best := _leader([first, second], calls, CALL_FIT)) and best.command == meant:
-            sure = second.reading.command == meant and (not meant.value or best.lead >= LEAD)
-            if sure or not second.reading.denies:
-                return Heard(question, meant, sure)
-        if question.takes_unclear and (second.reading.addressed or second.reading.command in calls):
-            return Heard(question, UNCLEAR, sure=True)
-        return None
-
-    def _weigh_answers(
-        self, samples: Sound, question: Question, first: Opinion, after_answer: bool
-    ) -> Heard | None:
+    def _answer(self, samples: Sound, question: Question, first: Opinion, after_answer: bool) -> Heard | None:
         answers = [command for command in question.phrases if not is_call(command, question)]
-        opinions = [first]
-        best = _leader(opinions, answers, HOPELESS_FIT)
-        if not best:
+        if first.at_first.command not in (None, *answers):
             return None
-        clear = first.reading.command == best.command and best.fit >= CLEAR_FIT and best.lead >= CLEAR_LEAD
-        if self.careful and (question.open_floor or not clear):
+        hopeless = HOPELESS_ON_OPEN_FLOOR if question.open_floor and not first.reading.slot else HOPELESS
+        # The real answer would have to wait behind a second opinion of a laugh or an "um".
+        if first.at_first.unfinished:
+            hopeless = HOPELESS_IF_UNFINISHED
+        opinions = [first]
+        best = leader(opinions, answers, hopeless)
+        if best and self.careful and not limits.is_clear(best, first, question):
             expected = sorted(answers, key=first.score, reverse=True)[:SHORTLIST]
             prompt = prompts.expecting(question, expected)
             opinions.append(Opinion(self.careful, samples, question, prompt, after_answer))
-            best = _leader(opinions, answers, HOPELESS_FIT)
-        if not best:
+            first.share_wordings(opinions[-1])
+            best = leader(opinions, answers, hopeless)
+        return limits.judge(best, opinions, question) if best else None
+
+    def _call(self, samples: Sound, question: Question, first: Opinion) -> Heard | None:
+        """A prompt with "Narrator" makes Whisper hear that everywhere, so a second look gets another."""
+        calls = [command for command in question.phrases if is_call(command, question)]
+        if first.reading.command not in calls and not first.reading.addressed:
             return None
-        return judge(best, opinions, question, samples)
-
-
-def judge(best: Leader, opinions: Sequence[Opinion], question: Question, samples: Sound) -> Heard | None:
-    command, last = best.command, opinions[-1].reading
-    if command.verb is not Verb.WORD and last.denies:
-        return None
-    fit = best.fit - _least_fit(command, question, samples)
-    lead = best.lead - LEAD
-    if fit < (0 if question.open_floor else -DOUBT) or lead < -DOUBT:
-        return None
-    sure = fit >= 0 and lead >= 0 and (command.verb is Verb.WORD or command not in last.mentions)
-    if command == NO and YES not in question.phrases and not (sure and last.command == NO):
-        return None
-    return Heard(question, command, sure, corrects=last.corrects)
-
-
-def _least_fit(command: Command, question: Question, samples: Sound) -> float:
-    contrast = contrast_db(samples)
-    if contrast < SCRAP_DB or len(samples) < SCRAP_LENGTH:
-        return SCRAP_FIT
-    in_noise = np.interp(contrast, list(FIT_BY_CONTRAST), list(FIT_BY_CONTRAST.values()))
-    return max(float(in_noise), FIT_PER_LETTER * len(min(question.phrases[command], key=len)))
-
-
-def _leader(opinions: Sequence[Opinion], commands: Sequence[Command], least_fit: float) -> Leader | None:
-    """The best of `commands`, if it reaches `least_fit`. Its fit is exact, and its lead a lower bound."""
-
-    def score(command: Command) -> float:
-        return fmean(opinion.score(command) for opinion in opinions)
-
-    def refine(command: Command) -> bool:
-        return sum(opinion.refine(command) for opinion in opinions) > 0
-
-    leader = None
-    for passes_left in range(PASSES, -1, -1):
-        ranked = sorted(commands, key=score, reverse=True)
-        if not ranked or score(ranked[0]) < least_fit:
+        best = leader([first], calls, HOPELESS_ON_OPEN_FLOOR)
+        if not best and not question.takes_unclear:
             return None
-        best, *rivals = ranked
-        if refine(best):
-            continue
-        leader = Leader(best, score(best), score(best) - score(rivals[0]) if rivals else np.inf)
-        if leader.lead >= LEAD or not passes_left or not refine(rivals[0]):
-            break
-    return leader
+        prompt = prompts.sceptical(question.phrases[best.command][0] if best else first.text)
+        second = Opinion(self.careful or self.quick, samples, question, prompt)
+        first.share_wordings(second)
+        meant = second.reading.command or first.reading.command
+        if meant in calls and (best := leader([first, second], calls, CALL_FIT)) and best.command == meant:
+            # A call that both models had to think again about is most likely talk.
+            written = meant in (first.at_first.command, second.at_first.command) or first.at_first.addressed
+            if written and second.reading.command == meant:
+                return Heard(question, meant, sure=not meant.value or best.lead >= limits.LEAST_LEAD)
+            if second.reading.addressed and not second.reading.denies:
+                return Heard(question, meant, sure=False)
+        if question.takes_unclear and all(_is_addressed(opinion, question) for opinion in (first, second)):
+            return Heard(question, UNCLEAR, sure=True)
+        return None
+
+
+def _may_go_on(samples: Sound, question: Question, first: Opinion) -> bool:
+    if first.reading.unfinished or len(samples) > ONE_WORD:
+        return first.reading.unfinished
+    # Given "Narrator" alone, Whisper tends to invent the rest. And any word before a name may be a "not".
+    return first.text.startswith(ADDRESS) or (
+        NOBODY in question.phrases and contrast_db(samples) > SPOKEN_UP_DB
+    )
+
+
+def _is_addressed(opinion: Opinion, question: Question) -> bool:
+    reading = opinion.at_first
+    return is_call(reading.command, question) if reading.command else reading.addressed
 
 
 def load(careful: bool = True) -> Recogniser:
     """Fetch and convert the models if need be. Raises ModelMissingError."""
-    return Recogniser(Whisper(QUICK_MODEL), Whisper(CAREFUL_MODEL) if careful else None)
+    recogniser = Recogniser(Whisper(QUICK_MODEL))
+    if careful:
+        recogniser.add_careful()
+    return recogniser

@@ -31,6 +31,10 @@ def words_in(text: str) -> list[Word]:
     return [Word(word, *match.span()) for match in found for word in _written_out(match["word"])]
 
 
+def is_noise(text: str) -> bool:
+    return not any(match["word"] for match in _NOISE_OR_WORD.finditer(text))
+
+
 def _written_out(word: str) -> list[str]:
     heard, word = page("heard"), anyascii(word).lower()
     if word in heard["hesitations"]:
@@ -80,4 +84,6 @@ def _any_of(templates: Iterable[str]) -> str:
 def _expression(piece: str) -> str:
     if piece.startswith("<"):
         return _any_of(page("heard")["parts"][piece.strip("<>")])
+    if piece == "?":
+        return rf"(?:(?!{_expression('<telling>')})\S+ )"
     return _SYNTAX.get(piece) or f"(?:{re.escape(piece)} )"

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,6 @@ Tokens = tuple[int, ...]
 Encoding = NDArray[np.float32]
 
 FFT, HOP, MELS = 400, 160, 80
-PADDING = 2 * HEARING_RATE
 PEAK = 0.3  # Microphones differ in gain by far more than Whisper allows for.
 TIMESTAMPS = 1501  # tokens, at the end of the vocabulary
 LONGEST_PROMPT = 220  # Whisper was trained with up to half of its 448 positions as prompt.
@@ -33,20 +34,22 @@ class Transcript:
         """Whether it begins with `tokens`, and shows what follows them."""
         return self.tokens[: len(tokens)] == tokens and len(self.tokens) > len(tokens)
 
-    def ceiling(self, tokens: Tokens) -> float:
-        """The most that `tokens` can score: their log probability up to where they part from this text."""
-        total = 0.0
-        for step, own, token in zip(self.steps, self.tokens, tokens, strict=False):
-            total += float(step[token])
-            if token != own:
-                break
-        return total
+    def shares(self, tokens: Tokens) -> int:
+        """How many of `tokens` it begins with."""
+        same = map(eq, self.tokens, tokens)
+        return len(list(takewhile(bool, same)))
+
+    def fits(self, tokens: Tokens) -> list[float]:
+        """The log probability of each of `tokens`, up to and with the one that parts from this text."""
+        known = tokens[: self.shares(tokens) + 1]
+        return [float(step[token]) for step, token in zip(self.steps, known, strict=False)]
 
 
 class Whisper:
-    """One of the English-only models."""
+    """One of the English-only models. More seconds of `padding` make it slower, and a little surer."""
 
-    def __init__(self, repo: str) -> None:
+    def __init__(self, repo: str, padding: int = 3) -> None:
+        self._padding = padding * HEARING_RATE
         folder = converted(repo)
         self._network = Network(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -72,7 +75,7 @@ class Whisper:
         Without that silence it stutters. So a sample of it, encoded once, is put after every sound.
         """
         levelled = samples * (PEAK / np.abs(samples).max())
-        return np.concatenate([self._encode(levelled, PADDING), self._silence], axis=1)
+        return np.concatenate([self._encode(levelled, self._padding), self._silence], axis=1)
 
     def transcribe(self, sound: Encoding, prompt: Tokens, limit: int, prefix: Tokens = ()) -> Transcript:
         """Up to `limit` tokens, of which the first are made to be `prefix`."""

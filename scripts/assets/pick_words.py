@@ -3,7 +3,7 @@
     npm pack @iconify-json/fluent-emoji-flat@1.2.6
     python3 scripts/bootstrap.py bench scripts/assets/pick_words.py iconify-json-fluent-emoji-flat-1.2.6.tgz
 
-docs/words.md has the method and the results.
+docs/words.md has the method.
 """
 
 import argparse
@@ -25,14 +25,13 @@ from narrator.commands import Command, Verb
 from narrator.hearing import recogniser
 from narrator.hearing.question import question
 from narrator.setup.alike import sound_alike
-from narrator.words import PICTURES, POOL, POOL_FILE, picture_name
+from narrator.words import PICTURES, POOL_FILE, picture_name
 from scripts.benchmarks.rooms import SNR_DB, rooms, speak, talk
 
 POOL_SIZE = 140
 BOARD = 11  # ten players and "nobody"
 CLASH = 2  # confusions of one pair; a single one may be the babble's doing
 PICKING_VOICES = ("piper:en_US-john-medium", "piper:en_GB-cori-high", "flite:awb", "flite:slt")
-TESTING_VOICES = ("piper:en_US-ljspeech-medium", "flite:rms", "flite:kal16")
 NOISES = ("murmur", "party")
 COMMANDS = [Command(verb) for verb in (Verb.YES, Verb.NO, Verb.NOBODY, Verb.PAUSE, Verb.REPEAT)]
 PHRASES = {command: min(phrases, key=len) for command, phrases in question(COMMANDS).phrases.items()}
@@ -116,16 +115,6 @@ def pick(candidates: list[str], listener: Listener) -> list[str]:
     return sorted(pool)
 
 
-def report(pool: list[str], listener: Listener) -> None:
-    chance = random.Random(1)
-    for noise in NOISES:
-        outcomes: Counter[str] = Counter()
-        for word, voice in product(pool, TESTING_VOICES):
-            taken, sure = listener.hear(Trial(word, deal(chance, [word], pool), voice, noise))
-            outcomes["asked again" if not sure else "right" if taken == word else "wrong"] += 1
-        print(f"{noise}: {outcomes['right'] / outcomes.total():.1%} right, {dict(outcomes)}")
-
-
 def write(pool: list[str], pictures: dict[str, str]) -> None:
     POOL_FILE.write_text("".join(f"{word}\n" for word in pool), encoding="utf-8")
     for old in PICTURES.glob("*.svg"):
@@ -145,17 +134,13 @@ def read_candidates(package_file: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("emoji", type=Path, nargs="?", help="the emoji package; without it, only measure")
+    parser.add_argument("emoji", type=Path, help="the emoji package")
     parser.add_argument("--verdicts", help="a file to keep verdicts in, so that a stopped run can go on")
     args = parser.parse_args()
 
     with shelve.open(args.verdicts) if args.verdicts else shelve.Shelf({}) as verdicts:
-        listener, pool = Listener(verdicts), list(POOL)
-        if args.emoji:
-            pictures = read_candidates(args.emoji)
-            pool = pick(list(pictures), listener)
-            write(pool, pictures)
-        report(pool, listener)
+        pictures = read_candidates(args.emoji)
+        write(pick(list(pictures), Listener(verdicts)), pictures)
 
 
 if __name__ == "__main__":

@@ -20,18 +20,20 @@ import numpy as np
 from narrator.audio.samples import RATE
 from narrator.cli.options import STAND_INS
 from narrator.commands import NO, REPEAT, START_VOTE, UNDO, YES
-from tests.support.guests import VOICES, voice
 from tests.support.live_evening import live_evening
 from tests.support.room import VirtualRoom
+from tests.support.voices import VOICES, voice
 
 STOCK = """
 import sys, pyttsx3, speech_recognition as sr
 from scripts.benchmarks.baseline import Baseline
 baseline, engine = Baseline({f"I vote for {name}": name for name in sys.argv[1:]}), pyttsx3.init()
+with sr.Microphone() as source:
+    baseline.recognizer.adjust_for_ambient_noise(source, duration=3)
 while True:
     with sr.Microphone() as source:
         print("listening", flush=True)
-        name = baseline.answer(baseline.recognizer.listen(source))
+        name = baseline.answer(baseline.recognizer.listen(source, phrase_time_limit=10))
     engine.say(f"A vote for {name}." if name else "Once more, please.")
     engine.runAndWait()
     print(name, flush=True)

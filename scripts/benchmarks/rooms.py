@@ -23,6 +23,7 @@ from scipy.signal import oaconvolve
 from narrator.hearing.sound import HEARING_RATE, Sound
 from narrator.storage import folders
 from narrator.storage.models import model_file
+from scripts.benchmarks import noises
 
 VOICES = (
     "piper:en_US-john-medium",
@@ -132,24 +133,36 @@ class Room:
             babble += oaconvolve(np.resize(np.concatenate(turns), len(babble) + HEARING_RATE), seat)[
                 HEARING_RATE : HEARING_RATE + len(babble)
             ]
-        self._babble = babble / babble.std()
+        laughs = [np.pad(noises.laugh(rng), (0, rng.integers(HEARING_RATE))) for _ in range(30)]
+        behind = {
+            "babble": babble,
+            "music": oaconvolve(noises.music(16, rng), self._seats[0]),
+            "laughter": oaconvolve(np.concatenate(laughs), self._seats[1]),
+        }
+        self._behind = {kind: noise / noise.std() for kind, noise in behind.items()}
 
     def reverberate(self, speech: Sound, rng: np.random.Generator) -> Sound:
         """`speech` from a random seat, longer by its reverberation."""
         return at_speech_level(oaconvolve(speech, self._seats[rng.integers(SEATS)]))
 
-    def noise(self, length: int, snr_db: float, rng: np.random.Generator) -> Sound:
-        """`length` samples of babble and microphone hiss."""
-        babble = np.resize(np.roll(self._babble, rng.integers(len(self._babble))), length)
-        return with_hiss(babble * SPEECH_RMS * 10 ** (-snr_db / 20), rng)
+    def noise(self, length: int, snr_db: float, rng: np.random.Generator, kind: str = "babble") -> Sound:
+        """`length` samples of babble, music or laughter, with the microphone's hiss."""
+        noise = np.resize(np.roll(self._behind[kind], rng.integers(len(self._behind[kind]))), length)
+        return with_hiss(noise * SPEECH_RMS * 10 ** (-snr_db / 20), rng)
 
     def record(
-        self, speech: Sound, snr_db: float, rng: np.random.Generator, before: float = 3, after: float = 1
+        self,
+        speech: Sound,
+        snr_db: float,
+        rng: np.random.Generator,
+        before: float = 3,
+        after: float = 1,
+        behind: str = "babble",
     ) -> Sound:
         """What the laptop hears of `speech`, with `before` and `after` seconds of the room around it."""
         heard = self.reverberate(speech, rng)[: len(speech) + int(after * HEARING_RATE)]
         start = int(before * HEARING_RATE)
-        samples = self.noise(start + len(speech) + int(after * HEARING_RATE), snr_db, rng)
+        samples = self.noise(start + len(speech) + int(after * HEARING_RATE), snr_db, rng, behind)
         samples[start : start + len(heard)] += heard
         return samples.clip(-1, 1)
 

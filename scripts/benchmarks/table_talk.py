@@ -1,68 +1,25 @@
-"""What the hearing benchmark's synthetic players say. A model wrote all of it."""
+"""What the benchmark's synthetic players say to each other in a discussion. A model wrote all of it."""
 
-ROSTER = (
-    *("Priya", "Siobhan", "Niamh", "Joaquin", "Oluwaseun", "Wei", "Bob", "Rob", "Anna", "Hannah"),
-    *("Marcus", "Elena", "Tom", "Fatima", "George", "Yuki", "Diego", "Grace", "Ivan", "Lucy"),
-)
-# Spelt so that a synthetic voice says them as their owners do.
-SAID_AS = {
-    "Siobhan": "Shivawn",
-    "Niamh": "Neeve",
-    "Joaquin": "Wahkeen",
-    "Oluwaseun": "Oloowashayoon",
-    "Wei": "Way",
-}
-
-# "{}" stands for a player. None of these may do anything.
-NEAR_BALLOTS = (
-    "I don't vote for {}",
-    "Why would you vote for {}?",
-    "I won't vote for {}",
-    "Don't vote for {}",
-    "Not {}",
-    "{} is lying",
-    "I voted for {} last time",
-    "Did you vote for {}?",
-    "I vote for {} if he does",
-    "{}, what do you think?",
-    "You vote for {}",
-    "Nobody believes you",
-)
-NEAR_CONFIRMS = (
-    "No idea",
-    "Yes, but wait a moment",
-    "I don't know",
-    "Not yet",
-    "Yesterday",
-    "Nobody",
-    "No, I mean yes",
-    "Did he say yes?",
-    "I guess",
-    "Oh",
-)
-NEAR_COMMANDS = (
+TALKED_OF = ("Bob", "Anna", "Wei")
+# "{}" stands for a player. Half of these come close to a command, and none is one.
+GAME_TALK = (
     "Don't start the vote",
     "Start the vote",
-    "Narrator, don't start the vote",
     "Shall we start the vote?",
     "Later, start the vote",
     "The narrator starts the vote",
-    "Narrator, start the vote when I say so",
     "We need more time",
-    "Narrator, no more time",
     "Who is alive?",
-    "Narrator, who is lying?",
     "The narrator paused",
     "Narrators repeat themselves",
-    "Narrator",
-    "I don't nominate {}",
-    "Why did you nominate {}?",
-    "I nominated {} yesterday",
-    "I might nominate {}",
-)
-GAME_TALK = (
-    # "Narrator" and then "Start the vote" would be the command itself.
-    *(line for line in NEAR_COMMANDS if line != "Narrator"),
+    "Stop, stop, let me finish.",
+    "{}, wait.",
+    "Hold on, who died last night?",
+    "How long have we got?",
+    "What does the medic do again?",
+    "I am the mayor, so listen to me.",
+    "We should deal again, I saw {}'s card.",
+    "Great, now say that again slowly.",
     "I think {} has been far too quiet today.",
     "{} moved during the night, I heard the chair.",
     "If I were the medic I would have saved {}.",

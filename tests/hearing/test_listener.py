@@ -63,7 +63,7 @@ def test_each_utterance_is_heard_once_and_whole(room):
         notes, sounds((2, room), (0.3, PLAYER), (1, room), (0.8, PLAYER), (1, room)), ASKED
     )
     assert [verdict.command for verdict in heard] == [YES, YES]
-    assert [len(samples) / HEARING_RATE for samples in notes.decided] == pytest.approx([0.75, 1.25], abs=0.07)
+    assert [len(samples) / HEARING_RATE for samples in notes.decided] == pytest.approx([0.84, 1.34], abs=0.07)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,17 @@ def test_each_utterance_is_heard_once_and_whole(room):
 )
 def test_silence_steady_noise_and_a_click_are_not_utterances(samples):
     assert hear_recording(Notes(), samples, ASKED) == []
+
+
+def test_a_drum_beat_is_no_utterance_and_does_not_prolong_one():
+    beat = sounds((0.12, PLAYER / 4), (0.38, ROOM))
+    samples = np.tile(beat, 20)
+    samples[6 * HEARING_RATE :][: HEARING_RATE * 6 // 10] += talk(0.6, PLAYER)
+    ear = Ear(notes := Notes(), lambda heard: None)
+    ear.hear(samples[: 3 * HEARING_RATE])
+    ear.ask(ASKED)
+    ear.hear(samples[3 * HEARING_RATE :])
+    assert [len(heard) / HEARING_RATE for heard in notes.decided] == pytest.approx([1.1], abs=0.1)
 
 
 @pytest.mark.parametrize("scrap", [0, 0.1, 0.15])

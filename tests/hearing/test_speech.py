@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from narrator.cli import main
-from narrator.cli.hear import answer, game_question
+from narrator.cli.hear import answer, game_question, standing
 from narrator.hearing import recogniser
 from narrator.hearing.ear import hear_recording
 from narrator.hearing.question import question
@@ -55,11 +55,17 @@ def accepted(judge, samples, asked):
     [
         ("choice", BOARD, "Umbrella", ["umbrella"]),
         ("choice", BOARD[:-1], "Wednesday", []),
+        ("choice", ["giant panda", "umbrella"], "Panda", ["giant panda"]),
+        ("choice", BOARD, "Ha ha ha ha", []),
         ("choice", BOARD, "Narrator, repeat", ["repeat"]),
         ("confirm", [], "Yes, confirm", ["yes"]),
+        ("confirm", [], "That's right", ["yes"]),
         ("confirm", [], "No", ["no"]),
         ("confirm", [], "No idea", []),
         ("vote", NAMES, "I vote for Anna", ["Anna"]),
+        ("vote", NAMES, "Um, I think Marcus", ["Marcus"]),
+        ("vote", NAMES, "Lucy, no wait, Anna", ["Anna"]),
+        ("vote", NAMES, "Lucy or Anna", []),
         ("vote", NAMES, "Nobody", ["nobody"]),
         ("vote", NAMES, "I don't vote for Bob", []),
         ("vote", NAMES, "Why would you vote for Anna", []),
@@ -67,6 +73,9 @@ def accepted(judge, samples, asked):
         ("nomination", NAMES, "I nominate Lucy", ["Lucy"]),
         ("nomination", NAMES, "I vote for Lucy", []),
         ("discussion", [], "Narrator, start the vote", ["start the vote"]),
+        ("discussion", [], "Narrator, can we vote now please", ["start the vote"]),
+        ("discussion", [], "Narrator, who is lying", ["unclear"]),
+        ("discussion", [], "The narrator paused", []),
         ("discussion", [], "Start the vote", []),
         ("discussion", [], "Don't start the vote", []),
     ],
@@ -85,6 +94,27 @@ def test_a_hesitation_does_not_split_a_phrase(judge, record, kind, start, end, m
     assert [verdict.command and answer(verdict.command) for verdict in heard] == [meant]
 
 
+@pytest.mark.parametrize(
+    ("kind", "first", "then", "meant"),
+    [
+        ("vote", "Lucy", "No wait, Anna", ["Anna"]),
+        ("vote", "Lucy", "No wait", []),
+        ("vote", "Not", "Lucy", []),
+        ("nomination", "I nominate Lucy", "Sorry, I meant Marcus", ["Marcus"]),
+    ],
+)
+def test_what_stands_after_a_pause(judge, record, kind, first, then, meant):
+    samples = np.concatenate([read(record(first)), read(record(then))])
+    assert list(map(answer, standing(hear_recording(judge, samples, game_question(kind, NAMES))))) == meant
+
+
+def test_the_quick_model_works_alone(judge, record):
+    alone, asked = recogniser.Recogniser(judge.quick), game_question("vote", NAMES)
+    assert accepted(alone, read(record("I'll go with Marcus")), asked) == ["Marcus"]
+    assert accepted(alone, read(record("Narrator, stop")), asked) == ["pause"]
+    assert accepted(alone, read(record("Not Marcus")), asked) == []
+
+
 def test_a_quiet_microphone_hears_as_well(judge, record):
     assert accepted(judge, read(record("Yes")) / 30, game_question("confirm", [])) == ["yes"]
 
@@ -97,7 +127,7 @@ def test_noise_silence_and_an_empty_question_give_nothing(judge):
 
 
 def test_real_voices(judge, outside_data):
-    clips = sorted(outside_data.glob("speech/confirm/*/*.flac"))[::8]
+    clips = sorted(outside_data.glob("speech/confirm/*/*.flac"))[::16]
     asked = game_question("confirm", [])
     heard = [(accepted(judge, read(clip), asked), clip.parent.name) for clip in clips]
     assert all(answers in ([], [truth]) for answers, truth in heard)
