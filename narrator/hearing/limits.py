@@ -35,7 +35,8 @@ def judge(best: Leader, opinions: Sequence[Opinion], question: Question) -> Hear
         return None
     spare = _spare(best, opinions)
     talked_of = command.verb is Verb.NAME and all(_only_mentions(opinion, command) for opinion in opinions)
-    sure = spare >= 0 and best.lead >= LEAST_LEAD and not talked_of
+    cut_short = command.verb is Verb.NAME and all(opinion.may_have_stopped_early for opinion in opinions)
+    sure = spare >= 0 and best.lead >= LEAST_LEAD and not (talked_of or cut_short)
     if command == NO and YES not in question.phrases:
         # Nobody asked for it, so it may be a laugh or a cough, and it takes an answer back.
         worth_giving = sure and all(opinion.at_first.command == NO for opinion in opinions)

@@ -27,6 +27,7 @@ ENDING_WEIGHT = 0.6  # Whisper is less sure of where speech stops than of its wo
 # People put one meaning in many ways, so doubt about the words around an answer counts for less.
 # Below UNLIKELY, a word was probably not said, and counts in full.
 WORDING_WEIGHT, UNLIKELY = 0.3, -3.0
+SURE_STOP = -1.6
 GOES_ON = -5.0  # for a phrase that is only the start of what the model wrote, as "No" is of "No idea"
 
 # A word that the model nearly wrote: how many are tried, and how much less likely they may be.
@@ -73,6 +74,12 @@ class Opinion:
     def sureness(self) -> float:
         """The log probability of the words that it first wrote, whatever they mean."""
         return sum(self._transcripts[0].fits(self._first_words))
+
+    @property
+    def may_have_stopped_early(self) -> bool:
+        """Whisper can write "Lucy" for "Lucy or Anna", but then it doubts that the speech stops there."""
+        first, words = self._transcripts[0], self._first_words
+        return bool(words) and first.holds(words) and self._stops_after(words, first) < SURE_STOP
 
     def share_wordings(self, other: "Opinion") -> None:
         """Let each model be asked about the sentence that the other wrote."""

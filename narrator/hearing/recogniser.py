@@ -24,7 +24,8 @@ HOPELESS, HOPELESS_ON_OPEN_FLOOR, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
 CALL_FIT = -3.0
 SHORTLIST = 12
 ONE_WORD = round(1.4 * HEARING_RATE)
-SPOKEN_UP_DB = 18  # above the room: more than a swell of the murmur
+# How far a sound stands out: enough to be a voice at all, and more than any swell of the murmur.
+FAINTEST_DB, SPOKEN_UP_DB = 11, 18
 
 
 class Recogniser:
@@ -42,6 +43,8 @@ class Recogniser:
         nothing = Heard(question, None, sure=False)
         if not question.phrases or not samples.any():
             return nothing
+        if contrast_db(samples) < FAINTEST_DB:
+            return replace(nothing, noise=True)
         prompt = prompts.expecting(question, question.phrases)
         first = Opinion(self.quick, samples, question, prompt, after_answer)
         heard = self._answer(samples, question, first, after_answer)

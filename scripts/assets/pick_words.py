@@ -28,7 +28,7 @@ from narrator.setup.alike import sound_alike
 from narrator.words import PICTURES, POOL_FILE, picture_name
 from scripts.benchmarks.rooms import SNR_DB, rooms, speak, talk
 
-POOL_SIZE = 140
+POOL_SIZE = 136
 BOARD = 11  # ten players and "nobody"
 CLASH = 2  # confusions of one pair; a single one may be the babble's doing
 PICKING_VOICES = ("piper:en_US-john-medium", "piper:en_GB-cori-high", "flite:awb", "flite:slt")
