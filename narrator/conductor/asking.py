@@ -20,6 +20,19 @@ NAMING = (Verb.NAME, Verb.NOBODY)
 YES_OR_NO = Prompt().also(*questions.CONFIRM)
 
 
+class Doubts:
+    """An answer that is doubtful twice running was said twice, and is believed."""
+
+    def __init__(self) -> None:
+        self._last: Command | None = None
+
+    def believe(self, entry: Entry) -> bool:
+        if not entry.command:
+            return False
+        again, self._last = entry.command == self._last, entry.command
+        return entry.sure or again
+
+
 class Asking:
     def __init__(self, stage: Stage, speech: Speech) -> None:
         self._stage, self._speech = stage, speech
@@ -29,7 +42,7 @@ class Asking:
 
         Only a key cuts the `lead` short, since a cheer of "Yes!" at the tally confirms nothing.
         """
-        stage, beats, misses, unsaid = self._stage, [question], 0, lead
+        stage, beats, misses, unsaid, doubts = self._stage, [question], 0, lead, Doubts()
         while not tries or misses < tries:
             stage.offer(prompt)
             keyed = (
@@ -38,9 +51,10 @@ class Asking:
                 else None
             )
             entry, unsaid = keyed or self._reply(beats, misses), ()
-            if entry and entry.command and entry.sure:
+            # A doubtful name gets a question of its own, below.
+            if entry and entry.command and (doubts.believe(entry) if YES in prompt.spoken else entry.sure):
                 if entry.command != REPEAT:
-                    return entry
+                    return replace(entry, sure=True)
                 beats, unsaid = [question], lead
                 continue
             if entry and entry.command and entry.command.verb in NAMING and YES not in prompt.spoken:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from narrator import questions
 from narrator.commands import NO, REPEAT, Command, Verb, pick
 from narrator.conductor import panels
+from narrator.conductor.asking import Doubts
 from narrator.conductor.codes import Code
 from narrator.conductor.match import Match
 from narrator.conductor.room import Entry, Prompt
@@ -15,19 +16,6 @@ from narrator.engine.moves import Choose, Retract, Suspect
 from narrator.engine.roles import Effect
 from narrator.language import text
 from narrator.views.scene import Mark, Panel
-
-
-class Doubts:
-    """A word that is doubtful twice running was said twice, and is believed."""
-
-    def __init__(self) -> None:
-        self._last: Command | None = None
-
-    def believe(self, entry: Entry) -> bool:
-        if not entry.command:
-            return False
-        again, self._last = entry.command == self._last, entry.command
-        return entry.sure or again
 
 
 class Turn:

@@ -135,6 +135,13 @@ def test_a_doubtful_ballot_is_checked_before_it_counts():
     assert first_tally(room)["Alice"] == "David"
 
 
+def test_a_doubtful_yes_is_asked_for_again_and_believed_the_second_time():
+    maybe = (listening("vote"), heard(YES, sure=False))
+    room = day((listening("vote"), heard(pick("Ben"), sure=False)), maybe, maybe)
+    assert follows(room.lines, "did_you_say", "say_yes_or_no", "ballot_for")
+    assert first_tally(room)["Alice"] == "Ben"
+
+
 def test_after_that_question_a_name_or_any_key_will_do():
     doubt, asked = (listening("vote"), heard(pick("Emma"), sure=False)), listening("vote", caption="Emma?")
     answers = [heard(pick("Emma")), pick("Carla"), heard(pick("Ben"), corrects=True)]
