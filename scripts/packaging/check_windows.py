@@ -134,7 +134,7 @@ async def vote_out(killer: str, laptop: Page, room: VirtualRoom) -> int:
         voter = laptop.find('data-focus="(.*?)"')
         choice = other if voter == killer else killer
         if voter and laptop.offers("name", choice):
-            if laptop.find('class="(ear on)') and laptop.prompt != answered:
+            if laptop.find('class="(ear [^"]*on)"') and laptop.prompt != answered:
                 ballots, answered = ballots + 1, laptop.prompt
                 await asyncio.to_thread(say, room, f"I vote for {choice}.", ballots)
         elif action := next(filter(laptop.offers, ("yes", "start the vote")), None):
