@@ -16,7 +16,7 @@ def _no_switch(value: object) -> object:
 
 
 def _one_line(written: str) -> str:
-    line = " ".join(written.split())
+    line = " ".join(unicodedata.normalize("NFC", written).split())
     if any(unicodedata.category(letter) == "Cc" for letter in line):
         raise ValueError(text("rules.fault.control"))
     if not any(letter.isalnum() for letter in line):

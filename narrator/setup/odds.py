@@ -15,10 +15,8 @@ from narrator.presets.casts import CLASSIC, cast_for
 from narrator.setup import exact_odds
 from narrator.setup.trials import Trials, police_in
 
-RANDOM_PLAY = text("odds.assumes.random")
-
 # Trials stop after this many games, or this many seconds if that comes first.
-GAMES, SECONDS = 2400, 1.1
+GAMES, SECONDS = 2400, 1.0
 # All that a role is, but for these keys, bears on the odds.
 LOOKS = {"one", "many", "card", "picture"}
 
@@ -87,11 +85,3 @@ def _is_classic(rules: Rules, cast: Cast) -> bool:
     return cast.keys() <= {*CLASSIC.values()} and all(
         rules.roles[key].model_dump(exclude=LOOKS) == shipped[key].model_dump(exclude=LOOKS) for key in cast
     )
-
-
-def town_chance(rules: Rules, players: int, *, believed: bool = False) -> float:
-    return exact_odds.town_chance(rules, cast_for(rules, players), believed=believed)
-
-
-def fairer(rules: Rules, players: int) -> tuple[Cast, float] | None:
-    return exact_odds.fairer(rules, cast_for(rules, players))

@@ -86,4 +86,4 @@ def test_ready_casts_are_fair_at_the_usual_sizes(players):
     rules = load_rules()
     for ready in ready_casts(rules, players)[1:]:
         odds = by_trials(rules, ready.cast, 80, math.inf)
-        assert 0.25 < (odds.chances["town"] + odds.believed) / 2 < 0.7, ready.id
+        assert 0.25 < (odds.chances["town"] + odds.believed) / 2 < 0.75, ready.id

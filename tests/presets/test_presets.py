@@ -44,6 +44,7 @@ def test_a_reworded_call_is_heard_in_every_mode_unless_both_are_worded(own):
         ("opening=Quiet_Night", "opening", "quiet-night"),
         ('tie="lots"', "tie", "lots"),
         ('killers="2"', "killers", 2),
+        ("title=Cafe\u0301", "title", "Café"),
         ("title=1984", "title", "1984"),
         ("title=Us = them # 2", "title", "Us = them # 2"),
         ("killers={5=1, 9=3}", "killers", {5: 1, 9: 3}),
