@@ -35,7 +35,7 @@ from tests.support.room import VirtualRoom
 
 NAMES = ("Alexandra", "Ben", "Carla", "Dmitri", "Emma")
 LAPTOP, PHONE = (1366, 768), (390, 700)
-PATIENCE, LONGEST_GAME = 120, 900
+PATIENCE, LONGEST_GAME, FADE = 120, 900, 1.2
 # What tells one kind of screen from another.
 KIND = """const { view, step } = document.querySelector("[data-view]")?.dataset ?? {};
 const parts = [".breath", ".headline", ".answer", ".tally", ".out", "[aria-pressed=true]"];
@@ -85,7 +85,8 @@ class Window:
         if name in self._seen:
             return
         self._seen.add(name)
-        self.driver.execute_script("document.getAnimations().forEach(animation => animation.cancel())")
+        if self.all(".headline"):
+            time.sleep(FADE)
         self.driver.save_screenshot(f"{self._prefix}-{len(self._seen):02}-{name}.png")
         faults = self.driver.execute_script(f"return ({MEASURE})().faults")
         unstruck = """return [...document.querySelectorAll(".out bdi, .barred .name")]

@@ -82,6 +82,7 @@ class Socket:
             self.drop()
             raise web.HTTPBadRequest
         self._alive.set()
+        # "alive" only answers a pulse, and "again" asks for the latest message once more.
         if message.action == "again":
             self.show(self._latest)
         elif message.action != "alive":

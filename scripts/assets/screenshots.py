@@ -14,7 +14,14 @@ from tests.support.room import VirtualRoom
 FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
 MOMENTS = {
     "vote": lambda f: len(f.scene.public.ballots) == 6 and f.scene.listening,
-    "look": lambda f: f.look and f.scene.listening and f.look.title.startswith("Assassin"),
+    "look": lambda f: (
+        f.panel
+        and f.panel.title.startswith("Assassin")
+        and any(c.word for c in f.panel.cells)
+        and f.scene.listening
+    ),
+    "role": lambda f: f.panel and f.panel.picture == "police" and f.scene.listening,
+    "dawn": lambda f: f.scene.step == "dawn" and f.scene.moment.names,
     "recap": lambda f: f.scene.view == "end" and f.scene.listening,
 }
 
@@ -30,13 +37,15 @@ def main() -> None:
         easel = Easel(browser)
         for name, fits in MOMENTS.items():
             frame = next(filter(fits, frames))
-            save(easel.show(frame.scene, frame.look), name)
+            save(easel.show(frame.scene, frame.panel), name)
         os.environ["NARRATOR_HOME"] = home
         with narrator_play(env=room.env) as narrator:
             page = browser.new_page(viewport=LAPTOP)
             page.goto(narrator.url)
             page.fill("textarea", "\n".join([*STAND_INS.split()[:6], "Niamh = Neev"]))
+            page.keyboard.press("Enter")
             page.get_by_text("Recommended").wait_for()
+            page.locator(".notice, progress").first.wait_for(state="hidden", timeout=300_000)
             save(page, "set-up")
 
 

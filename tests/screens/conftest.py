@@ -1,4 +1,4 @@
-from contextlib import closing
+from functools import cache
 
 import pytest
 
@@ -6,18 +6,17 @@ from tests.support.browser import Easel, chromium
 
 
 @pytest.fixture(scope="module")
-def browser():
+def easels():
+    """Opening a page costs more than most tests do, so they share one for each device."""
     with chromium() as browser:
-        yield browser
+        yield cache(lambda device: Easel(browser, device))
 
 
 @pytest.fixture
-def laptop(browser):
-    with closing(Easel(browser)) as easel:
-        yield easel
+def laptop(easels):
+    return easels("laptop").cleared()
 
 
 @pytest.fixture
-def phone(browser):
-    with closing(Easel(browser, "phone")) as easel:
-        yield easel
+def phone(easels):
+    return easels("phone").cleared()

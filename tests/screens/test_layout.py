@@ -30,7 +30,7 @@ def check(easel, screens, size, least):
     assert min(each["smallest"] for each in measured) >= least
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)], ids=str)
+@pytest.mark.parametrize("size", [(1366, 768), pytest.param((1920, 1080), marks=pytest.mark.long)], ids=str)
 @pytest.mark.parametrize("players", TABLES)
 def test_every_laptop_screen_fits(laptop, players, size):
     check(laptop, gallery.laptop_screens(players), size, LEAST_TYPE["laptop"])
@@ -39,6 +39,21 @@ def test_every_laptop_screen_fits(laptop, players, size):
 @pytest.mark.parametrize("players", TABLES)
 def test_every_phone_screen_fits(phone, players):
     check(phone, gallery.phone_screens(players), (320, 568), LEAST_TYPE["phone"])
+
+
+@pytest.mark.parametrize("device", ["laptop", "phone"])
+def test_no_style_of_the_set_up_reaches_a_game(device, request):
+    screens = {"laptop": gallery.laptop_screens, "phone": gallery.phone_screens}[device](5)
+    reached = request.getfixturevalue(device).page.evaluate(
+        """screens => screens.flatMap(([stage, secret]) => {
+          draw({ stage, secret });
+          const { cssRules } = [...document.styleSheets].find(sheet => sheet.href.endsWith("setup.css"));
+          return [...cssRules].map(rule => rule.selectorText).filter(selector =>
+            selector && [...document.querySelectorAll(selector)].some(each => !each.closest(".door")));
+        })""",
+        [[str(stage), str(secret)] for _, stage, secret in screens],
+    )
+    assert reached == []
 
 
 def test_the_measure_finds_what_is_cut_and_what_overlaps(laptop):

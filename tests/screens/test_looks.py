@@ -9,7 +9,7 @@ import pytest
 from narrator.commands import Verb
 from narrator.conductor.room import Entry
 from narrator.screens import html
-from narrator.views.scene import Panel
+from narrator.views.scene import Panel, PhoneView
 from narrator.web import secret
 from narrator.web.secret import LIFETIME, Secret
 from tests.screens import gallery
@@ -150,10 +150,11 @@ def test_a_key_pressed_twice_casts_one_ballot(laptop):
 
 def test_the_page_blanks_a_secret_by_itself_and_never_draws_a_stale_one(laptop):
     night, card, page = gallery.scenes(5)["night"], Panel("Ann, you are", "", card="Assassin"), laptop.page
-    page.clock.set_fixed_time(now := time.time())
+    set_clock, now = "seconds => { Date.now = () => 1000 * seconds }", time.time()
+    page.evaluate(set_clock, now)
     message = (html.stage(night), html.secret(night, card, until=now + LIFETIME))
     assert laptop.draw(*message).locator(".card").is_visible()
-    page.clock.set_fixed_time(now + LIFETIME + 0.1)
+    page.evaluate(set_clock, now + LIFETIME + 0.1)
     page.locator(".card").wait_for(state="detached")
     # As when a message was on its way while the laptop slept.
     drawn = "([stage, secret]) => { draw({ stage, secret }); return !!document.querySelector('.card') }"
@@ -178,6 +179,21 @@ def test_the_server_never_sends_a_stale_secret(monkeypatch):
     assert "Assassin" in shown.html(night)
     clock.time = lambda: 1030.0
     assert shown.html(night) == ""
+
+
+@pytest.mark.parametrize("device", ["laptop", "phone"])
+def test_an_answer_about_a_long_name_is_as_bright_as_no_answer(device, request):
+    easel, night = request.getfixturevalue(device), gallery.scenes(5)["night"]
+    levels = []
+    for words in ("No result", "Bartholomew Featherstone is not a killer"):
+        card = Panel(
+            "Policeman", "Maximilian van der Merwe made tonight's choice. Give nothing away", card=words
+        )
+        view = PhoneView(night.public.seats[0], None, card, False)
+        levels.append(
+            brightness(easel.show(night, card) if device == "laptop" else easel.show_phone(night, view))
+        )
+    assert max(levels) / min(levels) < 1.02
 
 
 def test_cards_are_equally_bright_whatever_their_picture_and_words(laptop, record_property):

@@ -58,8 +58,8 @@ def test_a_phone_that_loses_the_laptop_by_day_keeps_no_role(phone):
     day = gallery.scenes(5)["discussion"]
     page = phone.show_phone(day, PhoneView(day.public.seats[0], Panel("", "", card="Assassin"), None, False))
     assert page.locator("[data-hold]").is_visible() and "Assassin" in page.content()
-    page.context.set_offline(True)
-    page.locator("#lost").wait_for()
+    page.evaluate("dispatchEvent(new Event('offline'))")
+    assert page.locator("#lost").is_visible()
     assert not page.locator("[data-hold]").count() and "Assassin" not in page.content()
 
 

@@ -83,13 +83,20 @@ class Easel:
     """Shows rendered regions in the real page, with no game behind it."""
 
     def __init__(self, browser, device="laptop"):
-        self.page = browser.new_page(viewport=LAPTOP if device == "laptop" else PHONE)
+        self._size = LAPTOP if device == "laptop" else PHONE
+        self.page = browser.new_page()
         shell = html.render("page", device=device)
         self.page.route("**/easel/", lambda route: route.fulfill(body=str(shell), content_type="text/html"))
         for name, folder in (("static", html.STATIC), ("pictures", PICTURES)):
             self.page.route(f"**/{name}/**", _files(name, folder))
+        self.page.route("**/socket/*", lambda route: route.abort())
         self.page.add_init_script(NO_NARRATOR)
+        self.cleared()
+
+    def cleared(self):
+        self.page.set_viewport_size(self._size)
         self.page.goto("http://127.0.0.1/easel/")
+        return self
 
     def draw(self, stage, secret=""):
         self.page.evaluate("regions => draw(regions)", {"stage": str(stage), "secret": str(secret)})
@@ -101,9 +108,6 @@ class Easel:
 
     def show_phone(self, scene, view):
         return self.draw(json.loads(Frame(scene).message(view))["stage"])
-
-    def close(self):
-        self.page.close()
 
 
 def _files(name, folder):

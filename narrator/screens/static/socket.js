@@ -14,6 +14,7 @@ function connect() {
   sentAt = Date.now();
   socket.onmessage = ({ data }) => {
     expectMore();
+    // Unlike `remove`, this is no change to the page when the class is already gone.
     document.body.classList.toggle("stale", false);
     document.getElementById("lost").hidden = true;
     draw(JSON.parse(data));
