@@ -5,7 +5,6 @@ from random import Random
 
 from tests.support.onlooker import Seen
 from tests.support.talk import Answer
-from tests.support.voices import VOICES, voice  # noqa: F401
 
 # The least time to read a board, and to read a card with its one word.
 READING, GLANCE = 2.5, 1.5
