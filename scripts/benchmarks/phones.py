@@ -121,8 +121,10 @@ async def night(table: Party, number: int) -> list[float]:
 async def vote(table: Party) -> None:
     first, second, *_ = table.game.holders("town")
     await table.laptop.press("start the vote")
-    for name in table.game.public.living:
+    while name := table.game.public.voter:
         await table.phones[name].press("tap", second if name == first else first)
+        await until(lambda name=name: table.game.public.voter != name)
+    await until(lambda: table.laptop.find('data-step="(.*?)"') == "tally")
     await table.laptop.press("yes")
 
 

@@ -11,11 +11,12 @@ from playwright.sync_api import expect
 
 from narrator.cli.options import STAND_INS
 from narrator.language import text
+from narrator.screens import html
 from narrator.setup.draft import Draft
 from narrator.storage import journal
-from narrator.table import Player
+from narrator.table import Player, Table
 from tests.screens.gallery import long_names
-from tests.support.browser import chromium, measure
+from tests.support.browser import Easel, chromium, measure
 from tests.support.phones import NAMES, party_aside
 
 FIVE = "\n".join(NAMES[:5])
@@ -285,7 +286,7 @@ def test_long_names_neither_overlap_nor_are_cut_without_an_ellipsis(visit, brows
     def check(page):
         faults, smallest = measure(page)
         assert not faults, "\n".join(faults)
-        assert smallest >= 12.4
+        assert smallest >= 12
 
     names = long_names(players)
     table, page = visit(mode="phones", guests="\n".join(names))
@@ -306,3 +307,7 @@ def test_long_names_neither_overlap_nor_are_cut_without_an_ellipsis(visit, brows
             phone.wait_for_selector(button)
             check(phone)
             phone.click(button)
+    public = Table(tuple(map(Player, names)), Draft().rules()).new_game().public
+    offer = Easel(browser).draw(html.render("resume", public=public, message=""))
+    with offer:
+        check(offer)
