@@ -12,7 +12,8 @@ from narrator.language import page
 SLOT, OTHER = "@", "#"
 ADDRESS: str = page("heard")["address"]
 
-_SYNTAX = {"(": "(?:", "[": "(?:", "]": ")?", ")": ")", "|": "|", "*": "*", "...": r"(?:\S+ )*"}
+# Repeats are bounded, since some words fit two parts, and a long run of those would take for ever to refuse.
+_SYNTAX = {"(": "(?:", "[": "(?:", "]": ")?", ")": ")", "|": "|", "*": "{0,6}", "...": r"(?:\S+ )*"}
 _PIECE = re.compile(r"<\w+>|\.\.\.|\w+|\S")
 # Whisper describes noises in brackets or between stars, as "[MUSIC]" and "*laughs*".
 _NOISE_OR_WORD = re.compile(r"[\[(*][^\])*]*[\])*]?|(?P<word>(?i:uh-huh|uh-uh|mm-hmm)|[^\W_]+(?:'[^\W_]+)*)")

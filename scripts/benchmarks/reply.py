@@ -16,13 +16,20 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import soxr
+from scipy.signal import correlate
 
-from narrator.audio.samples import RATE
+from narrator.audio.samples import RATE, to_samples, to_signal
 from narrator.cli.options import STAND_INS
-from narrator.commands import NO, REPEAT, START_VOTE, UNDO, YES
+from narrator.commands import NO, REPEAT, SKIP, START_VOTE, UNDO, YES
+from narrator.hearing.sound import HEARING_RATE
+from scripts.benchmarks import rooms
 from tests.support.live_evening import live_evening
 from tests.support.room import VirtualRoom
 from tests.support.voices import VOICES, voice
+
+AUDIBLE = 0.003
+MURMUR_RMS = 0.0125  # 20 dB below a guest
 
 STOCK = """
 import sys, pyttsx3, speech_recognition as sr
@@ -44,11 +51,17 @@ Way = tuple[VirtualRoom, Callable[[], object], Callable[[], str | None]]
 
 
 @contextmanager
-def ours(players: int) -> Iterator[Way]:
+def ours(players: int, murmur: np.ndarray) -> Iterator[Way]:
     with live_evening("opening=day", "timings.patience=60", players=players) as game:
-        game.until(lambda scene: YES in scene.keyed, timeout=300)
-        game.key(YES)
-        game.key(START_VOTE)
+        game.room.say(murmur, HEARING_RATE, wait=False)
+        # Through the sound check and the deal, as far as the first ballot.
+        onward = (START_VOTE, YES, SKIP)
+        while not (game.frames and game.scene.step == "vote"):
+            game.until(lambda scene: scene.step == "vote" or set(onward) & set(scene.keyed), timeout=300)
+            scene = game.scene
+            for command in [command for command in onward if command in scene.keyed][:1]:
+                game.evening.enter(command, scene.prompt)
+            time.sleep(0.7)
 
         def taken() -> str | None:
             game.until(lambda scene: not scene.listening)
@@ -62,15 +75,23 @@ def ours(players: int) -> Iterator[Way]:
 
 
 @contextmanager
-def stock(names: list[str]) -> Iterator[Way]:
+def stock(names: list[str], murmur: np.ndarray) -> Iterator[Way]:
     with VirtualRoom() as room:
-        command, folder = [sys.executable, "-c", STOCK, *names], Path(__file__).parent
+        room.say(murmur, HEARING_RATE, wait=False)
+        command, folder = [sys.executable, "-c", STOCK, *names], Path(__file__).parents[2]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, cwd=folder, env=room.env, text=True, **pipes) as process:
             try:
                 yield room, process.stdout.readline, lambda: process.stdout.readline().strip()
             finally:
                 process.kill()
+
+
+def babble() -> np.ndarray:
+    """Half an hour of it."""
+    room = rooms.Room(*rooms.SHAPES[1], rooms.talk(("flite:awb", "flite:kal16", "flite:slt")))
+    minute = room.noise(60 * HEARING_RATE, 0, np.random.default_rng(0))
+    return np.tile(to_samples(minute * MURMUR_RMS / minute.std()), 30)
 
 
 def trial(way: Way, name: str, speaker: str) -> tuple[float, bool]:
@@ -80,8 +101,11 @@ def trial(way: Way, name: str, speaker: str) -> tuple[float, bool]:
     with room.recording("microphone") as said, room.recording() as answered:
         time.sleep(0.5)
         room.say(ballot, RATE)
-        ended = said.sounds()[-1]
         heard = taken()
+        # Over a murmur the tape is never silent, so the ballot is found in it by its shape.
+        shape = soxr.resample(to_signal(ballot), RATE, said.rate)
+        start = correlate(to_signal(said.samples()), shape, "valid").argmax()
+        ended = said.began() + (start + np.flatnonzero(np.abs(shape) > AUDIBLE)[-1]) / said.rate
         answered.run_on(1.5)
         sounds = answered.sounds()
     return sounds[sounds > ended][0] - ended, heard == name
@@ -91,13 +115,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=10)
     parser.add_argument("--ballots", type=int, default=30)
+    parser.add_argument("--murmur", action="store_true", help="six other people talk, 20 dB below")
     args = parser.parse_args()
     names, chance = STAND_INS.split()[: args.players], Random(0)
+    murmur = babble() if args.murmur else np.zeros(1, np.int16)
     with ExitStack() as stack:
         os.environ["NARRATOR_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
         ways = {
-            "stock": stack.enter_context(stock(names)),
-            "narrator": stack.enter_context(ours(args.players)),
+            "stock": stack.enter_context(stock(names, murmur)),
+            "narrator": stack.enter_context(ours(args.players, murmur)),
         }
         results: dict[str, list[tuple[float, bool]]] = {label: [] for label in ways}
         for _ in range(args.ballots):

@@ -170,6 +170,11 @@ def test_whispers_repeats_and_noises_are_no_words(said):
     assert read(said, BALLOT).command == name("Ben")
 
 
+@pytest.mark.timeout(60)
+def test_a_long_stutter_is_refused_without_trying_every_way_to_read_it():
+    assert read(f"Oh, {'no, sorry, ' * 14} banana", question([YES, NO])).command is None
+
+
 def test_no_denial_put_into_an_answer_leaves_it_one():
     chance, rows = random.Random(0), phrasings(Path(__file__).with_name("phrasings.tsv"))
     for row in rows:
