@@ -430,4 +430,7 @@ def test_the_chair_is_never_offered_to_somebody_who_was_voted_out():
     for seed in range(6):
         room = rehearse(table_of(9, house_rules=("opening=day",)), seed=seed)
         offered = {frame.scene.focus for frame in room.frames if frame.scene.step == "chair"}
-        assert len(offered) <= 1 and not offered & {*room.match.public.voted_out}
+        by_night = [
+            name for event in room.match.public.events if isinstance(event, Dawn) for name in event.dead
+        ]
+        assert offered <= {*by_night[:1]}
