@@ -38,6 +38,7 @@ DOUBT_A_BLOCK = np.array([2e-5, 3e-3, 2e-3, *[1e-3] * (len(KNEES) - 1)]) ** 2
 
 RECENT = 0.8  # the weight that a block keeps, from one block to the next, in checking the filter
 MOST_INFORMATION = 200  # so that clean blocks do not outweigh the first that goes wrong
+STRIKES = 3  # blocks that make a fault, as a guest's voice matches the echo in one or two by chance
 SILENCE = 1e-7  # the power in a bin of a microphone's last bit
 _TURN = 1j * np.pi * np.arange(BINS) / BLOCK  # multiplies a spectrum to give that of its slope
 
@@ -71,7 +72,8 @@ class EchoFilter:
         self._unexplained = np.zeros(BINS)
         self._unknowns = np.zeros(len(FIRST_DOUBT))
         self._doubt = np.diag(FIRST_DOUBT)
-        self._loudest = 0.0
+        self._loudest = self._gross_faults = 0.0
+        self._slight_faults = 0
         self._excess = np.zeros(2)
 
     def advance(self) -> float:
@@ -101,6 +103,7 @@ class EchoFilter:
         gain = float(_mix(heard, echo) / (_mix(echo, echo) + 1e-12))
         unexplained = float((heard - gain * echo).var())
         self._room *= gain
+        self._gross_faults = self._slight_faults = 0
         self._room_doubt += unexplained / (played.var() + 1e-12) * FADING
         self._excess = np.zeros(2)
         self._doubt[SLIP] = self._doubt[:, SLIP] = 0
@@ -136,11 +139,14 @@ class EchoFilter:
         excess = products[1, 0] / information
         unsure = _mix(weights, room_doubt) / information
         if abs(excess) > 0.3 + 4 * information**-0.5 + unsure:
-            return None
+            self._gross_faults += 1
+            return Echo(echo.astype(np.float32), room_doubt) if self._gross_faults < STRIKES else None
+        self._gross_faults = max(self._gross_faults - 0.5, 0)
         # A slight fault shows only over several blocks, in what the unknowns fail to explain.
         slight = excess - products[1, 2:] @ change[SLIP:] / information
         self._excess = RECENT * self._excess + min(information, MOST_INFORMATION) * np.array([slight, 1])
         slight, error = abs(self._excess[0] / self._excess[1]), self._excess[1] ** -0.5
+        self._slight_faults = self._slight_faults + 1 if slight > 0.08 + 3 * error else 0
 
         # While the room is in doubt it soaks up some of the slip, so the drift must not seem settled.
         self._doubt = doubt + np.diag(DOUBT_WHILE_UNSURE) * min(unsure, 1) * (information > 6)
@@ -150,7 +156,7 @@ class EchoFilter:
             np.where(clipped, heard, echo + _mix(change[SLIP:], effects)).astype(np.float32),
             room_doubt,
             present=bool(information > 6 and error < 0.2 and abs(excess) < 0.4),
-            fits=bool(slight < 0.08 + 3 * error),
+            fits=self._slight_faults < STRIKES,
         )
 
     @property

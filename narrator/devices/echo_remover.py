@@ -1,5 +1,6 @@
 """Takes the narrator's own sound out of the microphone's, and says how that is going. It has no clock."""
 
+import math
 from collections import deque
 from statistics import median
 
@@ -32,6 +33,8 @@ class EchoRemover:
         self.hears_itself = False
         # There was an echo, and now there is none: nobody can hear the narrator.
         self.gone = False
+        # When the microphone was last shut though guests had been invited to speak over the narrator.
+        self.cut_at = -math.inf
         self._played = played
         self._tracker, self._gate = EchoTracker(played, delay), EchoGate()
         # The time of the last block, and the sample that was then being played.
@@ -40,6 +43,7 @@ class EchoRemover:
         self._power_in_lines, self._power_between = deque([0.0], MEMORY), deque([0.0], MEMORY)
         # For each of the latest blocks of the voice, whether its echo was subtracted well enough.
         self._cleaned: deque[bool] = deque(maxlen=2 * PATIENCE)
+        self._cleans = False
         # Blocks of the voice: those that plainly held its echo, those since the last that did, and those of
         # them that were too quiet to hold it.
         self._seen = self._unseen = self._missed = 0
@@ -56,7 +60,7 @@ class EchoRemover:
     @property
     def hears_over_speech(self) -> bool:
         """A short loss of the echo does not count, as the gate is shut for that long."""
-        return self._no_echo or (sum(tuple(self._cleaned)) > PATIENCE and not self.gone)
+        return self._no_echo or (self._cleans and not self.gone)
 
     def hear(self, heard: Sound, when: float) -> list[Sound]:
         """Takes a block that ended at `when`, and gives the blocks that are ready for the recogniser."""
@@ -78,6 +82,8 @@ class EchoRemover:
             return self._gate.between_lines(heard - echo.sound if echo else heard)
         if self._voiced(now, soonest=self.delay):
             self._judge(heard, echo)
+        if self._cleans and not (echo and echo.fits and self.leak <= MOST_LEAK):
+            self.cut_at = when
         if echo:
             return self._gate.subtracted(heard, echo)
         return self._gate.without_echo(heard) if self._no_echo else self._gate.shut(heard)
@@ -112,6 +118,7 @@ class EchoRemover:
         power = _power(heard)
         self._power_in_lines.append(power)
         self._cleaned.append(echo is not None and self.leak <= MOST_LEAK)
+        self._cleans = sum(self._cleaned) > (PATIENCE / 4 if self._cleans else PATIENCE)
         if echo and echo.present:
             if self.leak > MOST_LEAK or not echo.fits:
                 self._tracker.filter.loosen()

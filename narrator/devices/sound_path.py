@@ -13,6 +13,8 @@ from narrator.storage.settings import Settings
 
 # Sound that has waited this many seconds, as it does while the program is suspended, answers nothing now.
 STALE = 2.0
+# The rest of an answer that was cut takes up to this long to be said and made out.
+CUT_SECONDS = 2.5
 # The pauses of the night follow `echo_delay`, so it moves only when it is wrong by this many seconds.
 TOO_SHORT, TOO_LONG = 0.05, 0.3
 
@@ -38,6 +40,11 @@ class SoundPath:
     @property
     def hears_itself(self) -> bool:
         return self.remover.hears_itself and not self.muted
+
+    @property
+    def was_cut(self) -> bool:
+        """Whether part of what was just said may have been withheld. Half of "Jack" can pass for "Alice"."""
+        return time.monotonic() - self.remover.cut_at < CUT_SECONDS
 
     @property
     def muted(self) -> str | None:

@@ -129,4 +129,5 @@ class LiveRoom:
 
     def _heard(self, heard: Heard) -> None:
         prompt = self._prompts.get(heard.question, NUDGE.prompt)
-        self.enter(Entry(heard.command, prompt, heard=True, sure=heard.sure, corrects=heard.corrects))
+        sure = heard.sure and not self._devices.sound.was_cut
+        self.enter(Entry(heard.command, prompt, heard=True, sure=sure, corrects=heard.corrects))

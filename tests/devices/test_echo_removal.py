@@ -126,6 +126,17 @@ def test_its_own_voice_stays_out_when_the_room_changes_in_mid_line(change):
     assert loud_blocks(evening.heard()) < 3
 
 
+def test_a_cut_is_told_but_a_guest_who_talks_through_every_line_makes_none():
+    evening = Evening()
+    for at in range(evening.first - sample(0.2), len(evening.guest) - sample(2), sample(1.3)):
+        evening.speak(at, gain=0.5)
+    evening.heard()
+    assert evening.remover.hears_over_speech and evening.remover.cut_at < 0
+    evening.echo[evening.last :] = CHANGES["sound stumbled"](evening)[evening.last :]
+    evening.heard()
+    assert sample(evening.remover.cut_at) > evening.last
+
+
 def test_it_hears_over_the_next_line_after_a_stumble():
     evening = Evening()
     evening.echo[evening.first :] = CHANGES["sound stumbled"](evening)[evening.first :]
