@@ -23,7 +23,7 @@ MODELS = {  # all speak at RATE
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
 }
 SENTENCE_GAP = np.zeros(RATE // 5, np.float32)
-# Synthesis takes about 18 MB for each second of speech. This many phonemes last about five seconds.
+# Synthesis takes about 18 MB for each second of speech, so no more phonemes than this go in at once.
 LONGEST_PHRASE = 85
 VARIABLES = {
     "ORT_DISABLE_TELEMETRY": "1",  # Newer releases of ONNX Runtime report from Linux and macOS too.

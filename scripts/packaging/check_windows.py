@@ -136,6 +136,7 @@ async def vote_out(killer: str, laptop: Page, room: VirtualRoom) -> int:
         if voter and laptop.offers("name", choice):
             if laptop.find('class="(ear [^"]*on)"') and laptop.prompt != answered:
                 ballots, answered = ballots + 1, laptop.prompt
+                print(f"{voter} votes for {choice}.", flush=True)
                 await asyncio.to_thread(say, room, f"I vote for {choice}.", ballots)
         elif action := next(filter(laptop.offers, ("yes", "start the vote")), None):
             await laptop.send(action)

@@ -23,3 +23,11 @@ def test_every_dependency_is_pinned_by_version_alone(group):
     for need in map(Requirement, [*PROJECT["project"]["dependencies"], *wanted(group)]):
         versions = [str(pin.specifier)[2:] for pin in pins if pin.name == canonicalize_name(need.name)]
         assert any(version in need.specifier for version in versions), f"{need}: run scripts/packaging/pin.py"
+
+
+def test_a_wheel_would_hold_every_package_and_data_file():
+    tool = PROJECT["tool"]["setuptools"]
+    files = [path.relative_to(ROOT) for path in (ROOT / "narrator").rglob("*.*") if path.suffix != ".pyc"]
+    assert {".".join(path.parent.parts) for path in files if path.suffix == ".py"} <= set(tool["packages"])
+    suffixes = {Path(pattern).suffix for pattern in tool["package-data"]["*"]}
+    assert {path.suffix for path in files if not path.name.startswith(".")} <= {".py", *suffixes}
