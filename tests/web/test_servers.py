@@ -1,7 +1,6 @@
 """How the two servers are found, and how a page keeps in touch with them."""
 
 import signal
-import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +9,7 @@ import pytest
 from yarl import URL
 
 from narrator.web import network, server
+from tests.support import room
 from tests.support.browser import PHONE, chromium, narrator_play
 from tests.support.phones import NAMES, Page, in_loop, party, party_aside, until
 
@@ -123,17 +123,21 @@ def test_a_phone_tries_as_often_after_a_minute_offline_as_at_first(phone):
 
 
 @pytest.mark.live
-@pytest.mark.skipif(sys.platform == "win32", reason="suspends a process by a signal")
+@pytest.mark.long
+@pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio")
 def test_a_suspended_narrator_leaves_no_secret_up_and_does_not_bring_it_back(tmp_path):
     (roster := tmp_path / "guests.txt").write_text("\n".join(NAMES), encoding="utf-8")
     options = ("--roster", roster, "--rules", BRISK, "--rule", "timings.deal=60")
-    with narrator_play(*options) as narrator, chromium() as browser:
+    with room.VirtualRoom() as hall, narrator_play(*options, env=hall.env) as narrator, chromium() as browser:
         page = browser.new_page()
         page.goto(narrator.url)
         page.locator("[data-action=briefing]").uncheck()
         page.locator("[data-action=start]").click()
-        page.locator("[data-action=captions]").click(timeout=60_000)
-        (card := page.locator("#secret .card")).wait_for()
+        card, yes = page.locator("#secret .card"), page.locator("[data-line=can_you_hear] [data-action=yes]")
+        card.or_(yes).wait_for(timeout=120_000)
+        if yes.count():
+            yes.click()
+        card.wait_for()
         page.evaluate("""() => {
           window.shown = [];
           addEventListener("drawn", () => shown.push(!!document.querySelector(".card")));
