@@ -88,6 +88,8 @@ async def test_a_tap_is_answered_to_its_own_phone_and_reaches_an_ally_on_the_pul
         killer, ally = table.holding("killer")
         first, second, *_ = table.game.holders("town")
         await table.run_to("killer")
+        # A phone that took the night's own message for its answer to `settle` has that answer still to read.
+        await asyncio.sleep(0.2)
         pages = [table.laptop, *table.phones.values()]
         for page in pages:
             page.messages.clear()
