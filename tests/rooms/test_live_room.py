@@ -160,13 +160,13 @@ def test_a_ballot_over_the_question_is_taken_and_the_question_itself_is_not():
         choice = "Carla" if game.scene.focus != "Carla" else "Alice"
         time.sleep(0.5)
         game.room.say(*guest_voice(f"I vote for {choice}."))
-        game.until(lambda scene: scene.public.ballots, timeout=10)
+        game.until(lambda scene: scene.public.ballots)
         assert game.scene.public.ballots[0][1] == choice
 
 
 @pytest.mark.long
 def test_a_game_outlives_its_devices():
-    with live_evening("opening=day") as game:
+    with live_evening("opening=day", "abstain=true") as game:
         # In the dark, it waits with no secret showing, and goes on once the sound is back.
         game.until(lambda scene: scene.line == "can_you_hear")
         game.deal(until=lambda: secrets(game))
