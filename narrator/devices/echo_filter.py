@@ -39,6 +39,7 @@ DOUBT_A_BLOCK = np.array([2e-5, 3e-3, 2e-3, *[1e-3] * (len(KNEES) - 1)]) ** 2
 RECENT = 0.8  # the weight that a block keeps, from one block to the next, in checking the filter
 MOST_INFORMATION = 200  # so that clean blocks do not outweigh the first that goes wrong
 STRIKES = 3  # blocks that make a fault, as a guest's voice matches the echo in one or two by chance
+LEAST_SCALED, SCALING_MEMORY = 0.8, 0.995
 SILENCE = 1e-7  # the power in a bin of a microphone's last bit
 _TURN = 1j * np.pi * np.arange(BINS) / BLOCK  # multiplies a spectrum to give that of its slope
 
@@ -74,6 +75,7 @@ class EchoFilter:
         self._doubt = np.diag(FIRST_DOUBT)
         self._loudest = self._gross_faults = 0.0
         self._slight_faults = 0
+        self._lately_scaled = 1.0
         self._excess = np.zeros(2)
 
     def advance(self) -> float:
@@ -86,6 +88,7 @@ class EchoFilter:
         # A change of volume becomes part of the room, or else the two could run away from each other.
         volume = float(np.clip(self._slopes[0], 0.5, 2))
         self._room *= volume
+        self._lately_scaled = self._lately_scaled**SCALING_MEMORY * volume
         self._unknowns[VOLUME:] /= volume
         self._unknowns[VOLUME] = 0
         return float(slip)
@@ -103,6 +106,7 @@ class EchoFilter:
         gain = float(_mix(heard, echo) / (_mix(echo, echo) + 1e-12))
         unexplained = float((heard - gain * echo).var())
         self._room *= gain
+        self._lately_scaled = 1.0
         self._gross_faults = self._slight_faults = 0
         self._room_doubt += unexplained / (played.var() + 1e-12) * FADING
         self._excess = np.zeros(2)
@@ -116,6 +120,9 @@ class EchoFilter:
 
     def learn(self, played: Sound, heard: Sound) -> Echo | None:
         """The echo in the block `heard`, given the `SPAN` samples that led up to it. None if it is not."""
+        # A filter that is a few samples out of step fits best when turned down, and then misses the echo.
+        if self._lately_scaled < LEAST_SCALED:
+            return None
         parts = rfft(sliding_window_view(_bent(played), 2 * BLOCK, axis=1)[:, ::-BLOCK])
         through = (parts * self._room).sum(axis=1)
         # What a little more of each unknown, from the slip on, would add to the echo.

@@ -126,6 +126,19 @@ def test_its_own_voice_stays_out_when_the_room_changes_in_mid_line(change):
     assert loud_blocks(evening.heard()) < 3
 
 
+@pytest.mark.parametrize("samples", [2, 4, 8])
+def test_its_own_voice_stays_out_after_a_slight_slip_in_a_long_silence(samples):
+    evening = Evening()
+    at, pause = evening.first - evening.delay, sample(10)
+    evening.played, evening.voiced, evening.guest = (
+        np.insert(part, at, np.zeros(pause, part.dtype))
+        for part in (evening.played, evening.voiced, evening.guest)
+    )
+    evening.echo = evening.echo_in(ROOM)
+    evening.echo[at + pause :] = np.roll(evening.echo, samples)[at + pause :]
+    assert loud_blocks(evening.heard()) < 3
+
+
 def test_a_cut_is_told_but_a_guest_who_talks_through_every_line_makes_none():
     evening = Evening()
     for at in range(evening.first - sample(0.2), len(evening.guest) - sample(2), sample(1.3)):
