@@ -24,7 +24,7 @@ ASLEEP = text("screens.phone.asleep")
 # Every spoken line is one word, as the game is played in real time.
 RULES = (
     *(f"lines.{key}=Go" for key in load_rules().lines if not key.startswith("ask_")),
-    *("killers=2", "parity_win=true", "timings.settle=0.1", "timings.tap=8", "timings.nod=2"),
+    *("killers=2", "parity_win=true", "timings.settle=0.1", "timings.tap=6", "timings.nod=2"),
 )
 OPTIONS = ["--night", "phones", *(f"--rule={rule}" for rule in RULES)]
 PATIENCE = 30_000
@@ -137,7 +137,7 @@ def play_the_night(table):
     phones[police].context.set_offline(True)
     wakes(phones[killer])
     cell(phones[killer], spared).tap()
-    picked(phones[ally], spared)
+    cell(phones[ally], spared).locator(".chosen").wait_for()
     cell(phones[ally], victim).press("Enter")
     phones[killer].reload()
     picked(phones[killer], victim)
