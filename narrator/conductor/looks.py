@@ -5,7 +5,7 @@ from itertools import chain
 from math import ceil
 from typing import Protocol
 
-from narrator.commands import NO, REPEAT
+from narrator.commands import NO, REPEAT, Command
 from narrator.conductor.match import Match
 from narrator.conductor.room import Entry
 from narrator.conductor.turn import Turn
@@ -89,6 +89,7 @@ class _Choice:
         duties = by_round(match.public.rules, match.known_to(name).role, match.public.night)
         self._turn = Turn(match, duties[number] if number < len(duties) else None, name)
         self._stage, self._by_word = match.stage, True
+        self._word: Command | None = None
 
     def board(self) -> Panel:
         return self._turn.board("taken_by_word" if self._by_word else "taken_by_click")
@@ -100,13 +101,20 @@ class _Choice:
         self._stage.reveal(self.board())
 
     def take(self, entry: Entry) -> Outcome:
+        was_taken = bool(self._turn.entered)
         if entry.command == NO or (entry.command == REPEAT and entry.sure):
             # A doubtful "no" is worth new words, but takes nothing back.
             if entry.command == NO and entry.sure:
                 self._turn.take_back()
             outcome = Outcome.REFUSED
+        elif self._turn.take(entry):
+            outcome = Outcome.TAKEN
         else:
-            outcome = Outcome.TAKEN if self._turn.take(entry) else Outcome.UNCLEAR
+            # A doubtful word after one that was taken may be a correction, so the player is asked again.
+            other_word = entry.command not in (None, REPEAT, self._word)
+            outcome = Outcome.REFUSED if was_taken and other_word else Outcome.UNCLEAR
+        if outcome is Outcome.TAKEN:
+            self._word = entry.command
         self._by_word = entry.heard
         self._stage.redraw(self.board())
         return outcome

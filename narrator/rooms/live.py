@@ -7,7 +7,9 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
+from narrator.commands import PAUSE
 from narrator.conductor.room import NUDGE, Entry, Prompt, Status
+from narrator.devices.device import STALL_SECONDS
 from narrator.devices.laptop import Devices
 from narrator.hearing.question import Heard, Question, question
 from narrator.rooms.playback import Aloud
@@ -84,7 +86,13 @@ class LiveRoom:
             before, self._status = self._status, self.status()
             if self._status != before:
                 return NUDGE
-            if self._secret and time.monotonic() - self._shown_at >= PULSE:
+            # By the wall clock, since the other may stand still while the lid is closed.
+            age = abs(time.time() - self._shown_at)
+            if self._secret and age > STALL_SECONDS and not self._status.audible:
+                # A game by captions has no sound whose break would show that the laptop stood still.
+                self._secret = None
+                return Entry(PAUSE, NUDGE.prompt)
+            if self._secret and age >= PULSE:
                 self.show(*self._secret)
             patience = self._playback.patience(until)
             try:
@@ -112,7 +120,7 @@ class LiveRoom:
         return bool(self._devices.listener and self._devices.listener.busy)
 
     def show(self, scene: Scene, panel: Panel | None) -> None:
-        self._secret, self._shown_at = (scene, panel) if panel else None, time.monotonic()
+        self._secret, self._shown_at = (scene, panel) if panel else None, time.time()
         self._show(scene, panel)
 
     def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:

@@ -145,6 +145,13 @@ def test_a_second_word_replaces_the_first():
     assert cards(room)[1].card == "Ben is not a killer"
 
 
+def test_a_doubtful_correction_is_asked_for_again():
+    room = night(
+        at_tone("Carla", word_for("Emma")), at_correction(doubtful("Ben")), at_tone("Carla", word_for("Ben"))
+    )
+    assert ("look_anew", "Carla") in calls(room) and targets(room)["police"] == "Ben"
+
+
 def test_a_sleepers_laugh_voids_no_look():
     room = night(at_tone("Carla", word_for("Emma")), at_correction(heard(None)))
     assert targets(room)["police"] == "Emma" and calls(room) == [("look", name) for name in SEATS]
