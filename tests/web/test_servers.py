@@ -125,14 +125,21 @@ def test_a_phone_tries_as_often_after_a_minute_offline_as_at_first(phone):
 @pytest.mark.live
 @pytest.mark.long
 @pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio")
-def test_a_suspended_narrator_leaves_no_secret_up_and_does_not_bring_it_back(tmp_path):
+@pytest.mark.parametrize("by_captions", [False, True])
+def test_a_suspended_narrator_leaves_no_secret_up_and_does_not_bring_it_back(tmp_path, by_captions):
     (roster := tmp_path / "guests.txt").write_text("\n".join(NAMES), encoding="utf-8")
     options = ("--roster", roster, "--rules", BRISK, "--rule", "timings.deal=60")
-    with room.VirtualRoom() as hall, narrator_play(*options, env=hall.env) as narrator, chromium() as browser:
+    with (
+        room.VirtualRoom() as hall,
+        narrator_play(*options, env=None if by_captions else hall.env) as narrator,
+        chromium() as browser,
+    ):
         page = browser.new_page()
         page.goto(narrator.url)
         page.locator("[data-action=briefing]").uncheck()
         page.locator("[data-action=start]").click()
+        if by_captions:
+            page.locator("[data-action=captions]").click(timeout=120_000)
         card, yes = page.locator("#secret .card"), page.locator("[data-line=can_you_hear] [data-action=yes]")
         card.or_(yes).wait_for(timeout=120_000)
         if yes.count():
