@@ -10,7 +10,7 @@ from narrator.commands import NO, PAUSE, REPEAT, RESUME, YES, Command, Verb, pic
 from narrator.conductor.game import conduct
 from narrator.conductor.room import Entry
 from narrator.engine import moves, night
-from narrator.engine.duties import all_duties
+from narrator.engine.duties import all_duties, kill_duty
 from narrator.engine.game import apply
 from narrator.engine.rules import Mode
 from narrator.screens import html, text
@@ -65,9 +65,9 @@ class Twin(Rehearsal):
         for attempt in range(60):
             game, plan, thrifty = self.game, {}, False
             for duty in all_duties(public.rules, public.cast):
-                options, kill = night.options(game, duty), duty == night.kill_duty(game)
+                options, kill = night.options(game, duty), duty == kill_duty(public.rules)
                 name = secret.choice(
-                    [None, victim, plan.get(night.kill_duty(game)), secret.choice(public.living)]
+                    [None, victim, plan.get(kill_duty(public.rules)), secret.choice(public.living)]
                 )
                 mute = silent >= {*game.on_duty(duty)}
                 if mute and kill and name not in options and options:
@@ -98,7 +98,7 @@ class Twin(Rehearsal):
 
         def rigged_lots(made):
             if isinstance(made, moves.DrawVictim):
-                duty = night.kill_duty(self.game)
+                duty = kill_duty(self.game.public.rules)
                 names = [*night.options(self.game, duty)]
                 if duty not in self.game.tonight.choices and self.target(duty) in names:
                     self.seen["lots"] += 1
