@@ -26,10 +26,12 @@ class Ear:
         self._spare: Sound = np.zeros(0, np.float32)
         # The verdict on the utterance so far. More speech voids it.
         self._verdict: Heard | None = None
+        self._stands_out = False
 
     @property
     def busy(self) -> bool:
-        return self._endpointer.utterance is not None
+        """Somebody may be speaking. A swell of the murmur or of music keeps nobody waiting."""
+        return self._stands_out and self._endpointer.utterance is not None
 
     @property
     def level(self) -> float:
@@ -50,7 +52,7 @@ class Ear:
         whole = len(samples) - len(samples) % FRAME
         self._spare = samples[whole:]
         for frame in samples[:whole].reshape(-1, FRAME):
-            if not self.busy:
+            if not self._endpointer.utterance:
                 self._answering = self._question
                 self._since_answer += 1
             if self._answering:
@@ -66,7 +68,9 @@ class Ear:
 
     def _step(self, frame: Sound, question: Question) -> None:
         self._endpointer.add(frame)
-        if not (utterance := self._endpointer.utterance):
+        utterance = self._endpointer.utterance
+        self._stands_out = utterance is not None and not utterance.slight
+        if not utterance:
             return
         if utterance.pause == 0:
             self._verdict = None

@@ -219,3 +219,12 @@ def test_hearing_goes_on_after_a_failure(caplog):
         listener.drain()
     assert len(heard) == 1
     assert "MemoryError" in caplog.text
+
+
+def test_a_swell_of_the_room_keeps_nobody_waiting_but_a_voice_does():
+    ear = Ear(Notes(), lambda heard: None)
+    ear.ask(ASKED)
+    ear.hear(sounds((2, ROOM), (0.2, 2.5 * ROOM)))
+    assert not ear.busy
+    ear.hear(noise(0.2, PLAYER))
+    assert ear.busy

@@ -73,7 +73,9 @@ class Twin(Rehearsal):
                 if mute and kill and name not in options and options:
                     name = secret.choice([*options])
                 plan[duty] = name if name in options and (kill or not mute) else None
-                thrifty |= bool(options and duty.ability(public.rules).uses and not plan[duty])
+                thrifty |= bool(
+                    options and public.rules.roles[duty.role].abilities[duty.act].uses and not plan[duty]
+                )
                 if plan[duty]:
                     game = apply(game, moves.Choose(duty.role, options[name], name, slot=duty.slot))
             if thrifty and self.spends and attempt < 30:
