@@ -1,5 +1,7 @@
 """From the welcome to the moment when everyone knows their role."""
 
+from itertools import chain
+
 from narrator import questions
 from narrator.commands import REPEAT, SKIP, Command, Verb, pick
 from narrator.conductor import deal, panels, pauses
@@ -24,7 +26,10 @@ def run_opening(match: Match) -> None:
         rules = (
             day.briefing(match.speech, match.public.mode, can_hear=status.can_hear) if table.briefing else []
         )
-        stage.say([match.line("welcome"), *rules], cut_by=(SKIP,))
+        # Line by line, so that a voice that is slow to render keeps nobody waiting for the first.
+        for line in chain([match.line("welcome")], rules):
+            if stage.say([line], cut_by=(SKIP,)):
+                break
         match.move(Pass("welcome"))
     can_practise = table.practice and status.can_hear and match.public.mode is Mode.HANDS_FREE
     if can_practise and "practice" not in match.public.passed and not match.public.dealt:

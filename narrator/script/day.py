@@ -51,10 +51,13 @@ def prepare(speech: Speech) -> None:
     speech.voice.prepare(texts)
 
 
-def briefing(speech: Speech, mode: Mode, *, can_hear: bool) -> list[Beat]:
-    roles = [role for role in speech.cast if role not in (speech.rules.chief_killer, PLAIN)]
-    rules = [speech.role_line("brief_{}", role) for role in roles]
-    return [speech.line("brief_aim"), *rules, speech.line("brief_secret"), _how(speech, mode, can_hear)]
+def briefing(speech: Speech, mode: Mode, *, can_hear: bool) -> Iterator[Beat]:
+    yield speech.line("brief_aim")
+    for role in speech.cast:
+        if role not in (speech.rules.chief_killer, PLAIN):
+            yield speech.role_line("brief_{}", role)
+    yield speech.line("brief_secret")
+    yield _how(speech, mode, can_hear)
 
 
 def new_mode(speech: Speech, mode: Mode, *, can_hear: bool) -> list[Beat]:

@@ -100,5 +100,7 @@ def _reveal(speech: Speech, public: Public, name: str) -> list[Beat]:
 
 def _moment(kind: MomentKind, key: str, public: Public, names: tuple[str, ...]) -> Moment:
     roles = [public.role_on_show(name) for name in names if public.rules.reveal_on_death]
-    headline = text(f"game.moment.{key}{'_many' if len(names) > 1 else ''}", names=", ".join(names))
+    headline = text(
+        f"game.moment.{key}{'_many' if len(names) > 1 else ''}", names=", ".join(names[:-1]), last=names[-1]
+    )
     return Moment(kind, headline, ", ".join(roles), names)
