@@ -91,11 +91,12 @@ class Stage:
         self._panel, self._phone_board = None, lambda name: None
 
     def offer(self, prompt: Prompt = NOTHING) -> None:
-        """Replace what may be entered. The same question keeps its number, so no key is lost between."""
+        """Replace what may be entered. With the same keys it keeps its number, so none is lost between."""
         self._waiting, self._inviting = False, bool(prompt.spoken)
         if prompt == self._asked != NOTHING:
             return
         in_play = self._in_play
+        same_keys = prompt.keyed and replace(prompt, spoken=()) == replace(self._asked, spoken=())
         self._asked, self.prompt = (
             prompt,
             replace(
@@ -103,7 +104,7 @@ class Stage:
                 keyed=prompt.keyed + ((PAUSE,) if in_play else ()),
                 spoken=prompt.spoken + (questions.ALWAYS if in_play else ()),
                 open_floor=prompt.open_floor or not prompt.spoken,
-                number=self.prompt.number + 1,
+                number=self.prompt.number + (0 if same_keys else 1),
             ),
         )
 

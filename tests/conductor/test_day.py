@@ -206,6 +206,16 @@ def test_the_last_ballot_can_be_corrected_too():
     assert first_tally(day(*EMMA_OUT, correction, hears_over_speech=True))["Emma"] == "Alice"
 
 
+def test_a_key_pressed_as_the_last_read_back_ends_still_confirms_the_tally():
+    pressed = {}
+    press = (
+        lambda room: room.scene.step == "tally",
+        lambda room: pressed.update(command=YES, prompt=room.scene.prompt),
+    )
+    room = day(*EMMA_OUT, press, (saying("name"), lambda room: pressed))
+    assert "tally_check" not in room.lines
+
+
 def test_a_cheer_while_the_tally_is_read_confirms_nothing():
     room = day(*EMMA_OUT, (saying("votes"), heard(YES)), hears_over_speech=True)
     assert "tally_check" in room.lines
