@@ -16,7 +16,8 @@ from narrator.setup.draft import Draft
 from narrator.storage import journal
 from narrator.table import Player, Table
 from tests.screens.gallery import long_names
-from tests.support.browser import Easel, chromium, measure
+from tests.support import room
+from tests.support.browser import Easel, chromium, measure, narrator_play
 from tests.support.phones import NAMES, party_aside
 
 FIVE = "\n".join(NAMES[:5])
@@ -311,3 +312,19 @@ def test_long_names_neither_overlap_nor_are_cut_without_an_ellipsis(visit, brows
     offer = Easel(browser).draw(html.render("resume", public=public, message=""))
     with offer:
         check(offer)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not room.AVAILABLE, reason="needs PulseAudio")
+def test_the_sound_check_speaks_plainly_of_a_microphone_that_is_missing(browser):
+    with room.VirtualRoom() as hall:
+        hall.unplug("microphone")
+        with narrator_play(env=hall.env) as narrator, browser.new_page() as page:
+            page.goto(narrator.url)
+            page.get_by_text(text("setup.tab.sound"), exact=True).click()
+            page.locator("[data-action=check]").click()
+            page.wait_for_selector(".findings .warning", timeout=120_000)
+            expect(page.locator("[data-action=check]")).to_be_enabled()
+            assert page.locator(".findings .fine").count()
+            findings = page.locator(".findings").inner_text()
+    assert "microphone" in findings and not re.search(r"`|terminal|Errno|narrator check", findings)
