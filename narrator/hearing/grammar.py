@@ -109,7 +109,8 @@ def read(text: str, question: Question, *, after_answer: bool = False) -> Readin
         mentions=mentions,
         corrects=corrects,
         denies=shows("denies", masked),
-        withdraws=after_answer and shows("withdraws", plain),
+        # A correction that names another answer in unknown words must not leave the first one standing.
+        withdraws=after_answer and (shows("withdraws", plain) or (corrects and bool(mentions))),
         unfinished=shows("unfinished", plain),
         addressed=shows("addressed", plain) and not shows("about", plain),
     )

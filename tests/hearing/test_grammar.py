@@ -208,3 +208,13 @@ def test_a_guests_name_is_no_everyday_name():
     teddy = Command(Verb.WORD, "teddy bear")
     assert read("Teddy", question([teddy])).command == teddy
     assert read("Teddy", question([teddy], {"Edward": "Teddy"})).command is None
+
+
+def test_a_correction_of_a_code_word_is_taken_or_at_least_takes_the_first_back():
+    medal = Command(Verb.WORD, "gold medal")
+    board = question([medal, Command(Verb.WORD, "ferris wheel"), NO])
+    assert read("Hang on, change that to gold medal.", board, after_answer=True).command == medal
+    for said in ("Hold on, that came out all wrong.", "Sorry, gold medal would suit me far better."):
+        reading = read(said, board, after_answer=True)
+        assert reading.withdraws or reading.command == NO
+    assert not read("Ha ha ha.", board, after_answer=True).withdraws
