@@ -1,7 +1,9 @@
-"""Turns a Whisper checkpoint into an 8-bit CTranslate2 model, once, without torch."""
+"""Turns a Whisper checkpoint, with its tuning, into an 8-bit CTranslate2 model, once, without torch."""
 
 import json
 import shutil
+import zlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,11 @@ def converted(repo: str) -> Path:
     return _folder(repo)
 
 
+def tuning_file(repo: str) -> Path:
+    """Where scripts/tuning/tune.py puts its changes to the weights. Not every model has any."""
+    return Path(__file__).with_name(f"{repo.partition('/')[2]}.safetensors")
+
+
 def is_converted(repo: str) -> bool:
     folder = _folder(repo)
     try:
@@ -48,7 +55,7 @@ def convert(repo: str) -> None:
                 return
             try:
                 draft.mkdir(exist_ok=True)
-                _write_model(draft, *(model_file(repo, name) for name in SOURCES))
+                _write_model(draft, tuning_file(repo), *(model_file(repo, name) for name in SOURCES))
                 sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
                 for name in sizes:
                     (draft / name).replace(folder / name)
@@ -61,15 +68,22 @@ def convert(repo: str) -> None:
 
 
 def _folder(repo: str) -> Path:
-    return folders.cache() / "hearing" / f"{repo.replace('/', '--')}-{FORMAT}"
+    return folders.cache() / "hearing" / f"{repo.replace('/', '--')}-{_edition(repo)}"
 
 
-def _write_model(folder: Path, config_file: Path, tokenizer_file: Path, weights: Path) -> None:
+@cache
+def _edition(repo: str) -> str:
+    tuning = tuning_file(repo)
+    return f"{FORMAT}.{zlib.crc32(tuning.read_bytes()):08x}" if tuning.exists() else str(FORMAT)
+
+
+def _write_model(folder: Path, tuning: Path, config_file: Path, tokenizer_file: Path, weights: Path) -> None:
     from ctranslate2.specs import WhisperSpec
+    from safetensors.numpy import load_file
 
     config, tokenizer = json.loads(config_file.read_bytes()), json.loads(tokenizer_file.read_bytes())
     shutil.copyfile(tokenizer_file, folder / "tokenizer.json")
-    checkpoint = _Checkpoint(weights)
+    checkpoint = _Checkpoint(weights, load_file(tuning) if tuning.exists() else {})
 
     spec = WhisperSpec(
         config["encoder_layers"],
@@ -92,8 +106,8 @@ def _write_model(folder: Path, config_file: Path, tokenizer_file: Path, weights:
 class _Checkpoint:
     """Reads and quantises a tensor at a time, so that the gigabyte of floats is never in memory."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, tuning: dict[str, NDArray[np.float16]]) -> None:
+        self._path, self._tuning = path, tuning
 
     def fill_encoder(self, spec: Any) -> None:
         self._copy(spec.conv1, "encoder.conv1")
@@ -127,7 +141,7 @@ class _Checkpoint:
         self._fill_linear(spec.ffn.linear_1, f"{name}.fc2")
 
     def _fill_linear(self, spec: Any, *names: str) -> None:
-        weights = [self._read(f"{name}.weight") for name in names]
+        weights = [self._tuned(name) for name in names]
         _quantise(spec, np.concatenate(weights))
         # Whisper's key projections have no bias.
         spec.bias = np.concatenate(
@@ -142,6 +156,14 @@ class _Checkpoint:
 
     def _copy(self, spec: Any, name: str) -> None:
         spec.weight, spec.bias = self._read(f"{name}.weight"), self._read(f"{name}.bias")
+
+    def _tuned(self, name: str) -> NDArray[np.float32]:
+        """The change to a layer's weights is kept as the product of two thin matrices (LoRA)."""
+        weight = self._read(f"{name}.weight")
+        if self._tuning:
+            first, second = (self._tuning[f"model.{name}.lora_{part}"].astype(np.float32) for part in "BA")
+            weight += first @ second
+        return weight
 
     def _read(self, name: str) -> NDArray[np.float32]:
         from safetensors import safe_open

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from narrator.commands import NO
 from narrator.hearing.endpointer import FRAME, SILENCE_DB, TAIL, Endpointer, Utterance, frames_in
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.recogniser import Recogniser
@@ -90,7 +91,7 @@ class Ear:
 
     def _deliver(self, utterance: Utterance, question: Question) -> None:
         if (verdict := self._decide(utterance, question)) and not verdict.noise:
-            if verdict.command and verdict.command.value:
+            if verdict.command and (verdict.command.value or verdict.command == NO):
                 self._since_answer = 0
             self._on_heard(verdict)
         self._verdict = None

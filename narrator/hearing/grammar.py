@@ -13,7 +13,6 @@ from narrator.language import page
 LONGEST_VALUE = 5  # words
 LONGEST_GUESS = 3
 MOST_WORDS = 30
-SHORTEST_REPEAT = 3  # letters
 
 
 class Place(NamedTuple):
@@ -40,6 +39,8 @@ class Reading:
     slot: Slot | None = None
     corrects: bool = False
     mentions: frozenset[Command] = frozenset()
+    # It ends where a faint "n't" would turn it round, as "I did" does.
+    fragile: bool = False
     # The rest describe words that are no answer.
     denies: bool = False
     unfinished: bool = False
@@ -90,20 +91,20 @@ _vocabulary = lru_cache(maxsize=8)(Vocabulary)
 
 def read(text: str, question: Question, *, after_answer: bool = False) -> Reading:
     """`after_answer` says that an answer was taken a moment ago, which this may correct."""
-    vocabulary, words = _vocabulary(question), without_repeats(words_in(text))[:MOST_WORDS]
+    vocabulary, words = _vocabulary(question), _said_once(words_in(text))[:MOST_WORDS]
     values = vocabulary.values_in(words)
     plain, masked = _texts(words), _masked(words, values)
-    # "Sorry, Ben" is a correction just after an answer, and otherwise an apology.
-    corrects = shows("corrects", masked) or (after_answer and shows("turns", masked))
+    corrects = shows("corrects", masked) or (after_answer and shows("apologises", masked))
     retracts = shows("retracts", plain) or (after_answer and shows("wavers", plain))
     if retracts and NO in question.phrases and YES not in question.phrases:
-        return Reading(NO, corrects=True)
+        return Reading(NO, corrects=True, withdraws=after_answer)
 
     reading = _last_answer(words, vocabulary, after_answer and corrects)
     reading = reading or _call_after_talk(text, words, vocabulary)
     mentions = frozenset(command for named in values.values() for command in named)
     if reading and reading.command:
-        return replace(reading, corrects=retracts if reading.command == NO else corrects, mentions=mentions)
+        corrects = retracts if reading.command == NO else corrects
+        return replace(reading, corrects=corrects, mentions=mentions, fragile=shows("fragile", plain))
     return replace(
         reading or Reading(),
         mentions=mentions,
@@ -120,13 +121,11 @@ def is_call(command: Command, question: Question) -> bool:
     return question.phrases[command][0].startswith(ADDRESS)
 
 
-def without_repeats(words: list[Word]) -> list[Word]:
-    """Whisper often writes a short phrase over and over, until it is cut off within a word."""
-    for length in range(1, len(words)):
-        once, again = _letters(words[:length]), _letters(words[length:])
-        if len(again) >= min(len(once), SHORTEST_REPEAT) and (once * len(again)).startswith(again):
-            return words[:length]
-    return words
+def _said_once(words: list[Word]) -> list[Word]:
+    """As "Ben" is of "Ben, Ben, Ben"."""
+    texts = _texts(words)
+    lengths = (n for n in range(1, len(texts)) if texts == texts[:n] * (len(texts) // n))
+    return words[: next(lengths, None)]
 
 
 def _last_answer(words: list[Word], vocabulary: Vocabulary, correcting: bool) -> Reading | None:

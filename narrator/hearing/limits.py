@@ -13,9 +13,10 @@ CLEAR_FIT, CLEAR_LEAD = -1.5, 4.0  # One model is enough.
 LEAST_LEAD = 2.0
 # An answer's strength is its fit, plus a share of its lead, less a cost if a model is sure of other words.
 LEAD_SHARE, LONGEST_LEAD, OTHER_WORDS = 0.5, 6.0, 3.0
-LEAST_STRENGTH = {Verb.WORD: -3.4, Verb.NAME: -3.0, Verb.NOBODY: -2.0}
+LEAST_STRENGTH = {Verb.WORD: -2.0, Verb.NAME: -1.6, Verb.NOBODY: -2.0}
 CLEAR_SHORT_FIT, LEAST_SHORT_FIT = -0.4, -1.5  # Many sounds are a little like "yes" or "no".
-DOUBT = 2.0  # how far below those limits "Did you say ...?" is still worth asking
+VETO = -6.0  # Below this fit, one model outweighs the other, however sure that is.
+DOUBT = 3.0  # how far below those limits "Did you say ...?" is still worth asking
 
 
 def is_clear(best: Leader, first: Opinion, question: Question) -> bool:
@@ -24,6 +25,7 @@ def is_clear(best: Leader, first: Opinion, question: Question) -> bool:
         return False
     # "Ben, no, Alice" and "Ben, not Alice" differ by one faint sound, as do "No" and "Oh".
     delicate = question.open_floor or best.command == NO or len(reading.mentions) > 1
+    delicate |= reading.fragile
     return (
         reading.command == best.command and best.fit >= CLEAR_FIT and best.lead >= CLEAR_LEAD and not delicate
     )
@@ -36,7 +38,8 @@ def judge(best: Leader, opinions: Sequence[Opinion], question: Question) -> Hear
     spare = _spare(best, opinions)
     talked_of = command.verb is Verb.NAME and all(_only_mentions(opinion, command) for opinion in opinions)
     cut_short = command.verb is Verb.NAME and all(opinion.may_have_stopped_early for opinion in opinions)
-    sure = spare >= 0 and best.lead >= LEAST_LEAD and not (talked_of or cut_short)
+    contested = any(opinion.score(command) < VETO or _names_another(opinion, command) for opinion in opinions)
+    sure = spare >= 0 and best.lead >= LEAST_LEAD and not (talked_of or cut_short or contested)
     if command == NO and YES not in question.phrases:
         # Nobody asked for it, so it may be a laugh or a cough, and it takes an answer back.
         worth_giving = sure and all(opinion.at_first.command == NO for opinion in opinions)
@@ -55,7 +58,8 @@ def _is_denied(command: Command, opinions: Sequence[Opinion]) -> bool:
         return False
     # Noise turns a code word into any sentence at all, so only one that holds the word can deny it.
     named = any(opinion.reading.denies and command in opinion.reading.mentions for opinion in opinions)
-    return named or (last.denies and command.verb is not Verb.WORD)
+    # "No" is often written as "Not".
+    return named or (last.denies and command.verb is not Verb.WORD and opinions[0].reading.command != NO)
 
 
 def _spare(best: Leader, opinions: Sequence[Opinion]) -> float:
@@ -67,6 +71,12 @@ def _spare(best: Leader, opinions: Sequence[Opinion]) -> float:
     )
     strength = best.fit + LEAD_SHARE * min(best.lead, LONGEST_LEAD) - OTHER_WORDS * against
     return strength - LEAST_STRENGTH[best.command.verb]
+
+
+def _names_another(opinion: Opinion, command: Command) -> bool:
+    """Beside it, in words that could not be read, as when "or" was misheard between the two."""
+    reading = opinion.reading
+    return reading.command != command and command in reading.mentions and len(reading.mentions) > 1
 
 
 def _only_mentions(opinion: Opinion, command: Command) -> bool:

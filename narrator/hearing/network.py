@@ -13,7 +13,9 @@ from narrator.language import text
 
 Floats = NDArray[np.float32]
 
-_process = Isolated(text("laptop.subject.hearing"), patience=60)
+VARIABLES = {"MALLOC_ARENA_MAX": "1"}  # Or else glibc keeps a heap for each thread, some 20 MB in all.
+
+_process = Isolated(text("laptop.subject.hearing"), patience=60, variables=VARIABLES)
 
 
 class Network:

@@ -120,7 +120,7 @@ class Opinion:
     def _variants(self) -> Iterator[tuple[float, Tokens, str]]:
         """Its text with one word in place of up to three, after that word's cost and the tokens to it."""
         text, openers = self.text, [self._whisper.tokens(word) for word in page("heard")["often_garbled"]]
-        words = grammar.without_repeats(words_in(text))
+        words = words_in(text)
         if len(words) > LONGEST_RETHOUGHT:
             return
         for at, word in enumerate(words):
@@ -152,8 +152,8 @@ class Opinion:
             yield command, Spelling(tokens, range(0))
 
     def _own_words(self) -> Tokens:
-        """Its transcript, without repeats or a last mark."""
-        words = grammar.without_repeats(words_in(self.text))
+        """Its transcript, without its last mark."""
+        words = words_in(self.text)
         return self._own_tokens(words[-1].end if words else len(self.text))
 
     def _own_tokens(self, length: int) -> Tokens:
@@ -177,11 +177,12 @@ class Opinion:
         return score + GOES_ON if goes_on and command.verb is not Verb.WORD else score
 
     def _stops_after(self, tokens: Tokens, transcript: Transcript) -> float:
-        """That no other words follow. Whisper often writes a short phrase twice, which is no other word."""
-        stops, marks = [self._whisper.end, tokens[0]], self._whisper.punctuation
-        after, *later = np.exp(transcript.steps[len(tokens) :][:ENDING, [*stops, *marks]].astype(float))
-        stops_at_mark = later[0][:2].sum() if later and transcript.tokens[len(tokens)] in marks else 1
-        return float(np.log(after[:2].sum() + after[2:].sum() * stops_at_mark + 1e-30))
+        """That no other words follow."""
+        marks = self._whisper.punctuation
+        steps = transcript.steps[len(tokens) :][:ENDING, [self._whisper.end, *marks]]
+        after, *later = np.exp(steps.astype(float))
+        stops_at_mark = later[0][0] if later and transcript.tokens[len(tokens)] in marks else 1
+        return float(np.log(after[0] + after[1:].sum() * stops_at_mark + 1e-30))
 
 
 def _as_wording(fit: float) -> float:

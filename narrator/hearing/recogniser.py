@@ -9,7 +9,7 @@ from narrator.commands import NO, NOBODY, UNCLEAR, YES
 from narrator.hearing import limits, prompts
 from narrator.hearing.endpointer import contrast_db
 from narrator.hearing.grammar import is_call
-from narrator.hearing.leader import leader
+from narrator.hearing.leader import Leader, leader
 from narrator.hearing.opinion import Opinion
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.sound import HEARING_RATE, Sound
@@ -17,15 +17,14 @@ from narrator.hearing.templates import ADDRESS, is_noise
 from narrator.hearing.whisper import Whisper
 
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
-CAREFUL_PADDING = 8  # seconds
 
 # Below these fits, in nats, a second opinion would not help.
 HOPELESS, HOPELESS_ON_OPEN_FLOOR, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
 CALL_FIT = -3.0
 SHORTLIST = 12
-ONE_WORD = round(1.4 * HEARING_RATE)
+ONE_WORD, SHORT_ANSWER = round(1.4 * HEARING_RATE), 4 * HEARING_RATE
 # How far a sound stands out: enough to be a voice at all, and more than any swell of the murmur.
-FAINTEST_DB, SPOKEN_UP_DB = 11, 18
+FAINTEST_DB, SPOKEN_UP_DB = 11, 20
 
 
 class Recogniser:
@@ -36,7 +35,7 @@ class Recogniser:
 
     def add_careful(self) -> None:
         """From any thread. Raises ModelMissingError."""
-        self.careful = Whisper(CAREFUL_MODEL, CAREFUL_PADDING)
+        self.careful = Whisper(CAREFUL_MODEL)
 
     def decide(self, samples: Sound, question: Question, after_answer: bool = False) -> Heard:
         """`after_answer` says that an answer was taken a moment ago, which this may correct."""
@@ -47,6 +46,8 @@ class Recogniser:
             return replace(nothing, noise=True)
         prompt = prompts.expecting(question, question.phrases)
         first = Opinion(self.quick, samples, question, prompt, after_answer)
+        if after_answer and first.reading.fragile and first.reading.command == YES:
+            return nothing  # It is the end of "No ... I didn't".
         heard = self._answer(samples, question, first, after_answer)
         if not (heard and heard.sure):
             heard = self._call(samples, question, first) or heard
@@ -56,24 +57,23 @@ class Recogniser:
             return replace(nothing, noise=True)
         if not heard and first.reading.withdraws and NO in question.phrases and YES not in question.phrases:
             heard = Heard(question, NO, sure=True, corrects=True)
+        # Another name, just after an answer, may be a correction in words that were misheard.
+        if after_answer and not (heard or first.reading.denies or question.open_floor):
+            heard = next((Heard(question, named, sure=False) for named in first.reading.mentions), None)
         return replace(heard or nothing, unfinished=_may_go_on(samples, question, first))
 
     def _answer(self, samples: Sound, question: Question, first: Opinion, after_answer: bool) -> Heard | None:
         answers = [command for command in question.phrases if not is_call(command, question)]
-        if first.at_first.command not in (None, *answers):
+        if not answers or first.at_first.command not in (None, *answers):
             return None
-        hopeless = HOPELESS_ON_OPEN_FLOOR if question.open_floor and not first.reading.slot else HOPELESS
-        # The real answer would have to wait behind a second opinion of a laugh or an "um".
-        if first.at_first.unfinished:
-            hopeless = HOPELESS_IF_UNFINISHED
         opinions = [first]
-        best = leader(opinions, answers, hopeless)
-        if best and self.careful and not limits.is_clear(best, first, question):
+        best = leader(opinions, answers, HOPELESS)
+        if self.careful and _needs_second_opinion(best, first, samples, question):
             expected = sorted(answers, key=first.score, reverse=True)[:SHORTLIST]
             prompt = prompts.expecting(question, expected)
             opinions.append(Opinion(self.careful, samples, question, prompt, after_answer))
             first.share_wordings(opinions[-1])
-            best = leader(opinions, answers, hopeless)
+            best = leader(opinions, answers, HOPELESS)
         return limits.judge(best, opinions, question) if best else None
 
     def _call(self, samples: Sound, question: Question, first: Opinion) -> Heard | None:
@@ -98,6 +98,16 @@ class Recogniser:
         if question.takes_unclear and all(_is_addressed(opinion, question) for opinion in (first, second)):
             return Heard(question, UNCLEAR, sure=True)
         return None
+
+
+def _needs_second_opinion(best: Leader | None, first: Opinion, samples: Sound, question: Question) -> bool:
+    if best and limits.is_clear(best, first, question) and contrast_db(samples) > SPOKEN_UP_DB:
+        return False
+    # The real answer would have to wait behind a second opinion of a laugh or an "um".
+    if first.at_first.unfinished or is_noise(first.text):
+        return bool(best and best.fit > HOPELESS_IF_UNFINISHED)
+    # Where an answer is due, the quick model may be sure of the wrong words.
+    return bool(best or first.reading.slot) or (not question.open_floor and len(samples) <= SHORT_ANSWER)
 
 
 def _may_go_on(samples: Sound, question: Question, first: Opinion) -> bool:

@@ -1,10 +1,9 @@
 """Whisper as a judge of text: what it would write for a sound, and how likely it finds each token."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 from operator import eq
-from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -20,6 +19,7 @@ Encoding = NDArray[np.float32]
 
 FFT, HOP, MELS = 400, 160, 80
 PEAK = 0.3  # Microphones differ in gain by far more than Whisper allows for.
+PADDING = HEARING_RATE // 2  # Untuned, it needs silence up to 30 s, and spends nearly all its time on that.
 TIMESTAMPS = 1501  # tokens, at the end of the vocabulary
 LONGEST_PROMPT = 220  # Whisper was trained with up to half of its 448 positions as prompt.
 
@@ -46,22 +46,18 @@ class Transcript:
 
 
 class Whisper:
-    """One of the English-only models. More seconds of `padding` make it slower, and a little surer."""
+    """One of the English-only models, as it was tuned."""
 
-    def __init__(self, repo: str, padding: int = 3) -> None:
-        self._padding = padding * HEARING_RATE
+    def __init__(self, repo: str) -> None:
         folder = converted(repo)
         self._network = Network(folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # A name such as "<|endoftext|>" stays text.
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = _tokenizer((folder / "tokenizer.json").read_bytes())
         special = {token.content: n for n, token in self._tokenizer.get_added_tokens_decoder().items()}
         self.end, self._previous, self._start, self._untimed = (
             special[f"<|{name}|>"]
             for name in ("endoftext", "startofprev", "startoftranscript", "notimestamps")
         )
         self.punctuation = [self.tokens(f"a{mark}")[-1] for mark in ".,!?"]
-        self._silence = self._encoded_silence(folder / "silence.npy")
 
     def tokens(self, text: str) -> Tokens:
         return tuple(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids)
@@ -70,16 +66,15 @@ class Whisper:
         return str(self._tokenizer.decode(list(tokens))).strip()
 
     def encode(self, samples: Sound) -> Encoding:
-        """Whisper expects 30 s, and spends nearly all its time on the silence that pads them.
+        return self._network.encode(log_mel(np.pad(levelled(samples), (0, PADDING)))[None])
 
-        Without that silence it stutters. So a sample of it, encoded once, is put after every sound.
-        """
-        levelled = samples * (PEAK / np.abs(samples).max())
-        return np.concatenate([self._encode(levelled, self._padding), self._silence], axis=1)
+    def opening(self, prompt: Tokens) -> list[int]:
+        """The tokens that come before the first of a transcript."""
+        return [self._previous, *prompt[:LONGEST_PROMPT], self._start, self._untimed]
 
     def transcribe(self, sound: Encoding, prompt: Tokens, limit: int, prefix: Tokens = ()) -> Transcript:
         """Up to `limit` tokens, of which the first are made to be `prefix`."""
-        start = [self._previous, *prompt[:LONGEST_PROMPT], self._start, self._untimed]
+        start = self.opening(prompt)
         tokens, logits = self._network.generate(
             sound,
             [*start, *prefix],
@@ -94,19 +89,17 @@ class Whisper:
         steps = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return Transcript((*tokens, self.end)[: len(steps)], steps)
 
-    def _encoded_silence(self, path: Path) -> Encoding:
-        """100 of the frames that follow a short sound in a full window. They take a second, so are kept."""
-        with suppress(OSError, ValueError, EOFError):  # It is missing, or was cut short.
-            return np.asarray(np.load(path))
-        burst = np.random.default_rng(0).normal(0, 0.05, HEARING_RATE // 2).astype(np.float32)
-        silence = self._encode(burst, 30 * HEARING_RATE - len(burst))[:, 200::13]
-        with suppress(OSError):
-            np.save(path, silence)
-        return silence
 
-    def _encode(self, samples: Sound, padding: int) -> Encoding:
-        features = log_mel(np.pad(samples, (0, padding)))
-        return self._network.encode(features[None])
+@cache
+def _tokenizer(definition: bytes) -> Tokenizer:
+    """The models have the same one, and it is large."""
+    tokenizer = Tokenizer.from_buffer(definition)
+    tokenizer.encode_special_tokens = True  # A name such as "<|endoftext|>" stays text.
+    return tokenizer
+
+
+def levelled(samples: Sound) -> Sound:
+    return np.asarray(samples * (PEAK / np.abs(samples).max()))
 
 
 def _mel_filters() -> NDArray[np.float32]:

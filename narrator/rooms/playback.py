@@ -74,18 +74,13 @@ class Instant:
     def __init__(self, file: wave.Wave_write | None = None) -> None:
         self._file = file
         self._track = Track([])
-        self._position = self._before = 0.0
-
-    @property
-    def now(self) -> float:
-        """Seconds since the first track began."""
-        return self._before + self._position
+        self._position = 0.0
 
     def play(self, track: Track) -> None:
         if self._file:
             frames = round(self._position * RATE)
             self._file.writeframes(self._track.samples[:frames].tobytes().ljust(2 * frames, b"\0"))
-        self._track, self._before, self._position = track, self.now, 0.0
+        self._track, self._position = track, 0.0
 
     def position(self) -> float:
         return self._position

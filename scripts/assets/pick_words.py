@@ -1,7 +1,7 @@
 """Pick the code words from word_candidates.csv by how the recogniser hears them, and write narrator/words/.
 
     npm pack @iconify-json/fluent-emoji-flat@1.2.6
-    python3 scripts/bootstrap.py bench scripts/assets/pick_words.py iconify-json-fluent-emoji-flat-1.2.6.tgz
+    python3 scripts/bootstrap.py bench -m scripts.assets.pick_words iconify-json-fluent-emoji-flat-1.2.6.tgz
 
 docs/words.md has the method.
 """
@@ -31,7 +31,7 @@ from scripts.benchmarks.rooms import SNR_DB, rooms, speak, talk
 POOL_SIZE = 136
 BOARD = 11  # ten players and "nobody"
 CLASH = 2  # confusions of one pair; a single one may be the babble's doing
-PICKING_VOICES = ("piper:en_US-john-medium", "piper:en_GB-cori-high", "flite:awb", "flite:slt")
+PICKING_VOICES = ("piper:en_US-kristin-medium", "piper:en_US-norman-medium", "flite:awb", "flite:slt")
 NOISES = ("murmur", "party")
 COMMANDS = [Command(verb) for verb in (Verb.YES, Verb.NO, Verb.NOBODY, Verb.PAUSE, Verb.REPEAT)]
 PHRASES = {command: min(phrases, key=len) for command, phrases in question(COMMANDS).phrases.items()}

@@ -152,7 +152,7 @@ def evening(players: int, hours: float) -> None:
         def play(self, track):
             assert len(track.samples) or not track.seconds
             super().play(track)
-            if self.playback.now > len(marks) * hours * 3600 / 3:
+            if self.now > len(marks) * hours * 3600 / 3:
                 marks.append(psutil.Process().memory_info().rss / 1e6)
 
         def show(self, scene, panel):
@@ -167,13 +167,13 @@ def evening(players: int, hours: float) -> None:
                 hear_recording(hearing, np.pad(speech, 8000), asked)
 
     room, games, start = Busy(Instant(), Random(0)), 0, time.process_time()
-    while room.playback.now < hours * 3600:
+    while room.now < hours * 3600:
         seated = table_of(players)
         conduct(Match(seated, room, voice, journal=Journal.start(seated)))
         games += 1
-    share = (time.process_time() - start) / room.playback.now * 100
+    share = (time.process_time() - start) / room.now * 100
     memory = ", ".join(f"{megabytes:.0f}" for megabytes in marks[1:4])
-    print(f"{players} players, {games} games in {room.playback.now / 3600:.1f} h: {share:.1f}% of a core")
+    print(f"{players} players, {games} games in {room.now / 3600:.1f} h: {share:.1f}% of a core")
     print(f"main process after each third: {memory} MB; at its peak {peak_megabytes(os.getpid()):.0f} MB")
 
 

@@ -41,8 +41,8 @@ PROGRAMS = {
 }
 ROWS = ("words,close", "words,quiet", "words,murmur", "words,party", "confirm,quiet", "confirm,party")
 RATES = "Right / wrong / false accept, %"
-# No limit was chosen on these voices.
-VOICES = ("piper:en_GB-cori-high", "flite:rms", "flite:kal16")
+# The models were not tuned on these voices.
+VOICES = ("piper:en_US-ljspeech-medium", "flite:rms", "flite:slt")
 NAMES = ["Nadia", "Oliver", "Ruth", "Carlos", "Megan", "Simon", "Isabel", "Jack", "Yuki", "Diego"]
 # What is behind the speaker, how many decibels below, and whether the speaker whispers.
 NOISES = (

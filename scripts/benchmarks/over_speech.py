@@ -32,7 +32,7 @@ from tests.support.rehearsal import table_of
 from tests.support.room import VirtualRoom
 
 PLAYERS = 10
-GUESTS = ("piper:en_US-ljspeech-medium", "piper:en_GB-cori-high", "flite:awb", "flite:rms", "flite:slt")
+GUESTS = ("piper:en_US-ljspeech-medium", "piper:en_US-kristin-medium", "flite:awb", "flite:rms", "flite:slt")
 BALLOTS = ("{}.", "I vote for {}.")
 OWN_LINES = (
     *BALLOTS,

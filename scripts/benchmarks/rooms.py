@@ -67,7 +67,10 @@ def speak(text: str, voice: str, pace: float = 1.0) -> Sound:
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             _synthesise(text, voice, draft := Path(scratch, "speech.wav"))
             draft.replace(path)
-    samples = soxr.resample(read(path), HEARING_RATE * pace, HEARING_RATE)
+    return trimmed(soxr.resample(read(path), HEARING_RATE * pace, HEARING_RATE))
+
+
+def trimmed(samples: Sound) -> Sound:
     sounding = np.flatnonzero(np.abs(samples) > 0.02 * np.abs(samples).max())
     return at_speech_level(samples[max(0, sounding[0] - 400) : sounding[-1] + 400])
 
@@ -76,7 +79,7 @@ def _synthesise(text: str, voice: str, path: Path) -> None:
     engine, name = voice.split(":")
     if engine == "piper":
         with wave.open(str(path), "wb") as file:
-            _piper(name).synthesize_wav(text, file)
+            piper_voice(name).synthesize_wav(text, file)
     elif engine == "flite":
         subprocess.run(["flite", "-voice", name, "-t", text, "-o", path], check=True)
     else:
@@ -84,7 +87,7 @@ def _synthesise(text: str, voice: str, path: Path) -> None:
 
 
 @cache
-def _piper(name: str):
+def piper_voice(name: str):
     from piper import PiperVoice
 
     locale, speaker, quality = name.split("-")

@@ -105,11 +105,10 @@ def test_a_converted_model_that_is_cut_short_is_made_again(hub):
     Whisper(QUICK_MODEL)
     assert {path: path.stat().st_size for path in files} == {path: len(files[path]) for path in files}
     for path in files:
-        if path.name != "silence.npy":  # Whisper mends this one.
-            path.unlink()
-            assert not convert.is_converted(QUICK_MODEL)
-            path.write_bytes(files[path])
-            assert convert.is_converted(QUICK_MODEL)
+        path.unlink()
+        assert not convert.is_converted(QUICK_MODEL)
+        path.write_bytes(files[path])
+        assert convert.is_converted(QUICK_MODEL)
 
 
 def test_a_cache_with_no_room_for_the_converted_model_is_named(tmp_path, monkeypatch):

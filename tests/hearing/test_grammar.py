@@ -114,6 +114,12 @@ def test_some_words_correct_only_just_after_an_answer(said, asked, meant):
     assert read(said, asked, after_answer=True).command == meant
 
 
+@pytest.mark.parametrize(("said", "corrects"), [("Sorry, Ben.", True), ("Sorry, but it's Ben.", False)])
+def test_the_next_voters_apology_is_no_correction(said, corrects):
+    reading = read(said, BALLOT, after_answer=True)
+    assert (reading.command, reading.corrects) == (name("Ben"), corrects)
+
+
 @pytest.mark.parametrize(
     ("said", "meant"),
     [
@@ -165,8 +171,8 @@ def test_the_start_of_a_phrase_is_noticed(said, unfinished):
     assert read(said, BALLOT).unfinished is unfinished
 
 
-@pytest.mark.parametrize("said", ["Ben. Ben. Be", "[MUSIC] Ben.", "I vote for Ben. I vote"])
-def test_whispers_repeats_and_noises_are_no_words(said):
+@pytest.mark.parametrize("said", ["Ben, Ben, Ben.", "[MUSIC] Ben.", "I vote Ben. I vote Ben."])
+def test_repeats_and_noises_add_nothing(said):
     assert read(said, BALLOT).command == name("Ben")
 
 
