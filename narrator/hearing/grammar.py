@@ -39,7 +39,7 @@ class Reading:
     slot: Slot | None = None
     corrects: bool = False
     mentions: frozenset[Command] = frozenset()
-    # It ends where a faint "n't" would turn it round, as "I did" does.
+    # A faint "n't" would turn it round, as in "I did".
     fragile: bool = False
     # The rest describe words that are no answer.
     denies: bool = False

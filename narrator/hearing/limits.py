@@ -14,7 +14,7 @@ LEAST_LEAD = 2.0
 # An answer's strength is its fit, plus a share of its lead, less a cost if a model is sure of other words.
 LEAD_SHARE, LONGEST_LEAD, OTHER_WORDS = 0.5, 6.0, 3.0
 LEAST_STRENGTH = {Verb.WORD: -2.0, Verb.NAME: -1.6, Verb.NOBODY: -2.0}
-CLEAR_SHORT_FIT, LEAST_SHORT_FIT = -0.4, -1.5  # Many sounds are a little like "yes" or "no".
+CLEAR_SHORT_FIT, LEAST_SHORT_FIT = -0.4, -1.6  # Many sounds are a little like "yes" or "no".
 VETO = -6.0  # Below this fit, one model outweighs the other, however sure that is.
 DOUBT = 3.0  # how far below those limits "Did you say ...?" is still worth asking
 
@@ -39,6 +39,10 @@ def judge(best: Leader, opinions: Sequence[Opinion], question: Question) -> Hear
     talked_of = command.verb is Verb.NAME and all(_only_mentions(opinion, command) for opinion in opinions)
     cut_short = command.verb is Verb.NAME and all(opinion.may_have_stopped_early for opinion in opinions)
     contested = any(opinion.score(command) < VETO or _names_another(opinion, command) for opinion in opinions)
+    # On an open floor nobody was asked, so the least sign of a denial earns a question.
+    contested |= question.open_floor and any(
+        each.at_first.denies or each.reading.fragile for each in opinions
+    )
     sure = spare >= 0 and best.lead >= LEAST_LEAD and not (talked_of or cut_short or contested)
     if command == NO and YES not in question.phrases:
         # Nobody asked for it, so it may be a laugh or a cough, and it takes an answer back.
@@ -65,7 +69,7 @@ def _is_denied(command: Command, opinions: Sequence[Opinion]) -> bool:
 def _spare(best: Leader, opinions: Sequence[Opinion]) -> float:
     """How far it is above its limit."""
     if best.command.verb not in LEAST_STRENGTH:
-        return fmean(opinion.score(best.command) for opinion in opinions) - LEAST_SHORT_FIT
+        return best.fit - LEAST_SHORT_FIT
     against = fmean(
         0 if opinion.at_first.command == best.command else exp(opinion.sureness / 2) for opinion in opinions
     )
