@@ -151,9 +151,10 @@ def _first_answer(words: list[Word], vocabulary: Vocabulary) -> Reading | None:
 
 
 def _call_after_talk(text: str, words: list[Word], vocabulary: Vocabulary) -> Reading | None:
-    """As in "That's enough. Narrator, start the vote"."""
+    """As in "That's enough. Narrator, start the vote", or after an "Erm," that was misheard."""
     for at, word in enumerate(words):
-        if at and text[: word.start].rstrip().endswith((".", "!", "?")):
+        marks = (".", "!", "?", ",") if at == 1 else (".", "!", "?")
+        if at and text[: word.start].rstrip().endswith(marks):
             rest = words[at:]
             if shows("addressed", _texts(rest)) and (call := _answer(rest, vocabulary)):
                 return call

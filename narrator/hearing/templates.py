@@ -16,7 +16,9 @@ ADDRESS: str = page("heard")["address"]
 _SYNTAX = {"(": "(?:", "[": "(?:", "]": ")?", ")": ")", "|": "|", "*": "{0,6}", "...": r"(?:\S+ )*"}
 _PIECE = re.compile(r"<\w+>|\.\.\.|\w+|\S")
 # Whisper describes noises in brackets or between stars, as "[MUSIC]" and "*laughs*".
-_NOISE_OR_WORD = re.compile(r"[\[(*][^\])*]*[\])*]?|(?P<word>(?i:uh-huh|uh-uh|mm-hmm)|[^\W_]+(?:'[^\W_]+)*)")
+_NOISE_OR_WORD = re.compile(
+    r"[\[(*][^\])*]*[\])*]?|(?P<word>(?i:uh[- ]huh|uh-uh|mm-hmm)|[^\W_]+(?:'[^\W_]+)*)"
+)
 
 
 class Word(NamedTuple):

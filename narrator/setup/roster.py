@@ -81,7 +81,7 @@ class Roster:
             roster._read_table(lines, *header)
         else:
             roster._read_list(_listed(lines))
-        if not roster.players and not any(each.unsure for each in roster.left_out):
+        if not (roster.players or roster.left_out):
             raise _error("empty")
         return roster
 

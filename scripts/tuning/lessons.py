@@ -1,6 +1,6 @@
-"""What the quick model is tuned on: dry speech with its text, and the question that it might answer.
+"""What the models are tuned on: dry speech with its text, and the question that it might answer.
 
-No benchmark or test speaks in these voices, so their figures still show how it does on strangers.
+No guest in a benchmark or test speaks in these voices, so those still show how strangers are heard.
 """
 
 import re

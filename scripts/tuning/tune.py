@@ -1,7 +1,7 @@
-"""Tunes the quick model for short utterances across a room, and writes the changes to its weights.
+"""Tunes a speech model for short utterances across a room, and writes the changes to its weights.
 
     pip install torch transformers peft      # into the bench environment
-    python -m scripts.tuning.tune FOLDER
+    python -m scripts.tuning.tune openai/whisper-base.en 1900 FOLDER
 
 FOLDER holds FLAC recordings of people reading. docs/hearing.md has the method.
 """

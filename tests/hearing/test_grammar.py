@@ -59,6 +59,8 @@ def test_each_phrase_that_is_taught_means_its_command(verb, open_floor):
         ("Narrator, can you deal the roles again?", REDEAL),
         ("Okay narrator, carry on.", RESUME),
         ("Narrator, move on.", SKIP),
+        ("Narrator, that's all, move on.", SKIP),
+        ("Arm, narrator, carry on.", RESUME),
         ("Ben is the mayor.", None),
         ("Narrator, is Ben the mayor?", None),
         ("Narrator, Ben isn't leaving.", None),

@@ -72,6 +72,8 @@ def accepted(judge, samples, asked):
         ("vote", NAMES, "Marcus is lying", []),
         ("nomination", NAMES, "I nominate Lucy", ["Lucy"]),
         ("nomination", NAMES, "I vote for Lucy", []),
+        ("nomination", NAMES, "I wouldn't nominate Lucy", []),
+        ("confirm", [], "No, no, no", ["no"]),
         ("discussion", [], "Narrator, start the vote", ["start the vote"]),
         ("discussion", [], "Narrator, can we vote now please", ["start the vote"]),
         ("discussion", [], "Narrator, who is lying", ["unclear"]),
@@ -100,12 +102,20 @@ def test_a_hesitation_does_not_split_a_phrase(judge, record, kind, start, end, m
         ("vote", "Lucy", "No wait, Anna", ["Anna"]),
         ("vote", "Lucy", "No wait", []),
         ("vote", "Not", "Lucy", []),
+        ("vote", "Lucy", "Or Anna", []),
+        ("confirm", "No", "I did", ["no"]),
         ("nomination", "I nominate Lucy", "Sorry, I meant Marcus", ["Marcus"]),
     ],
 )
 def test_what_stands_after_a_pause(judge, record, kind, first, then, meant):
     samples = np.concatenate([read(record(first)), read(record(then))])
     assert list(map(answer, standing(hear_recording(judge, samples, game_question(kind, NAMES))))) == meant
+
+
+def test_another_name_just_after_a_ballot_is_asked_about_whatever_the_words(judge, record):
+    said, asked = read(record("The weather forecast for Marcus tomorrow")), game_question("vote", NAMES)
+    heard = judge.decide(said, asked, after_answer=True)
+    assert (answer(heard.command), heard.sure) == ("Marcus", False)
 
 
 def test_the_quick_model_works_alone(judge, record):

@@ -58,6 +58,8 @@ class Guests:
         if seen.line in HINTS:
             self.talk.take_hint()
             return
+        if seen.line == "name" and seen.step in FLOORS:
+            return  # One more name in a list asks nothing anew.
         self.talk.hush()
         if seen.line == "look_round":
             self._round += 1

@@ -138,6 +138,13 @@ def test_a_paste_shows_what_it_left_out_and_nothing_typed_is_lost(visit):
     seated(page, ["Alice", "Ben", "alice", *NAMES[2:5], "Ann Lee", "Bo Wu"])
 
 
+def test_a_title_that_is_typed_alone_is_left_out_and_does_not_stop_the_start(visit):
+    _, page = visit(guests="\n".join(NAMES[:5]))
+    paste(page, "Friday mafia:")
+    expect(page.locator(".unseated li")).to_contain_text(["looks like a title"])
+    page.wait_for_selector("[data-obstacle='']", state="attached")
+
+
 def test_names_said_alike_stop_the_start_come_into_view_and_are_cured_on_the_spot(visit):
     _, page = visit(guests="\n".join(["Jon", *STAND_INS.split()[:20], "John"]))
     fault = seat(page, "John").locator(".fault")
