@@ -42,11 +42,6 @@ class SoundPath:
         return self.remover.hears_itself and not self.muted
 
     @property
-    def was_cut(self) -> bool:
-        """Whether part of what was just said may have been withheld. Half of "Jack" can pass for "Alice"."""
-        return time.monotonic() - self.remover.cut_at < CUT_SECONDS
-
-    @property
     def muted(self) -> str | None:
         """A sentence for the host, while the speakers take sound that nobody can hear."""
         if "speakers" in self._switches.muted:
@@ -57,6 +52,10 @@ class SoundPath:
     def faults(self) -> list[str]:
         """What is wrong that may yet be put right during a game."""
         return [*filter(None, (self.speakers.fault or self.muted, self._microphone_fault))]
+
+    def was_cut(self, ago: float) -> bool:
+        """Whether part of what ended `ago` seconds back was withheld. Half of "Jack" can pass for "Alice"."""
+        return time.monotonic() - ago - self.remover.cut_at < CUT_SECONDS
 
     def use(self, settings: Settings) -> None:
         """Switches to the devices that `settings` names."""

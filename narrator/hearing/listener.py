@@ -44,6 +44,11 @@ class Listener:
         """From 0 to 1, for a meter."""
         return self._ear.level
 
+    @property
+    def lag(self) -> float:
+        """Seconds of sound that have come, and are still to be heard."""
+        return self._queued_samples / HEARING_RATE
+
     def feed(self, samples: Sound) -> None:
         with self._changed:
             if self._queued_samples < BACKLOG and not self._closed:

@@ -137,5 +137,6 @@ class LiveRoom:
 
     def _heard(self, heard: Heard) -> None:
         prompt = self._prompts.get(heard.question, NUDGE.prompt)
-        sure = heard.sure and not self._devices.sound.was_cut
+        listener = self._devices.listener
+        sure = heard.sure and not self._devices.sound.was_cut(listener.lag if listener else 0)
         self.enter(Entry(heard.command, prompt, heard=True, sure=sure, corrects=heard.corrects))

@@ -152,7 +152,7 @@ class Roster:
             elif unmarked and not widths and (signs := _top_signs(lines, number)):
                 self._leave("ask.title" if signs == 1 else "left_out.title", number, line, typed_guest(line))
                 continue
-            elif unmarked and marked and _title_signs(line) < 2:
+            elif unmarked and marked and _title_signs(line) < 2 and not _is(section, *_REPLIES[1:]):
                 self._leave("ask.unmarked", number, line, typed_guest(line))
                 continue
             if line:

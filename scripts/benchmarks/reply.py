@@ -107,7 +107,8 @@ def trial(way: Way, name: str, speaker: str) -> tuple[float, bool]:
         start = correlate(to_signal(said.samples()), shape, "valid").argmax()
         ended = said.began() + (start + np.flatnonzero(np.abs(shape) > AUDIBLE)[-1]) / said.rate
         answered.run_on(1.5)
-        sounds = answered.sounds()
+        while not ((sounds := answered.sounds()) > ended).any():
+            answered.run_on(1)
     return sounds[sounds > ended][0] - ended, heard == name
 
 

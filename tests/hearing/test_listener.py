@@ -196,10 +196,11 @@ def test_a_stuck_recogniser_blocks_nobody_and_builds_no_backlog():
         for _ in range(100):
             listener.feed(answer)
         listener.ask(None)
-        busy = listener.busy
+        busy, lag = listener.busy, listener.lag
         release.set()
         listener.drain()
     assert busy
+    assert (lag, listener.lag) == (BACKLOG / HEARING_RATE, 0)
     assert len(heard) == BACKLOG // len(answer)
 
 

@@ -106,6 +106,7 @@ def test_ways_to_say_how_a_name_is_said(text):
         ("Name,RSVP\nAnn,Yes\nBen,after nine\nCat,Yes", {3: "after nine"}),
         ("Name,Guest\nAnn,Yes\nBen,No\nCat,", {2: "Yes"}),
         ("Going\nAnn\nBen\nCat\nMaybe\nDev\nNot going\nEve", {6: "Dev", 8: "Eve"}),
+        ("Going:\n1. Ann\n2. Ben\n3. Cat\nMaybe:\nDev", {6: "Dev"}),
         ("Friday game night\nYes: Ann, Ben\nNo: Dev\nYes:\nCat", {1: "Friday game night", 3: "Dev"}),
         ("✅ Going (3)\n- Ann\n- Ben\n- Cat\n\n❌ Can't go (1)\n- Dev", {7: "Dev"}),
         ("Ann\nDev (maybe)\nBen - yes\nEve - can't come\nCat\nFay ❌", {2: "Dev", 4: "Eve", 6: "Fay"}),
