@@ -23,6 +23,8 @@ def settle(roster: Roster, *, ask: bool) -> tuple[Player, ...]:
     for each in roster.left_out:
         if not each.unsure:
             print(each.message, file=sys.stderr)
+    if not (roster.players or any(each.unsure for each in roster.left_out)):
+        raise RosterError(text("roster.error.empty"))
     if not ask and (doubts := _doubts(roster)):
         raise RosterError("\n".join(doubts))
     guests, added = list(roster.players), 0

@@ -11,7 +11,8 @@ from narrator.hearing.recogniser import Recogniser
 from narrator.hearing.sound import Sound
 
 PAUSE = frames_in(0.35)  # ends an utterance
-HESITATION = frames_in(1.2)  # ends one that is only the start of a phrase, such as "I vote for"
+HESITATION = frames_in(1.8)  # ends one that is only the start of a phrase, such as "It isn't"
+SHORT_HESITATION = frames_in(1.2)  # if that may be an answer already, about which the narrator will ask
 SECOND_THOUGHT = frames_in(3)  # how soon after an answer "No, Alice" needs no more words
 
 
@@ -77,7 +78,8 @@ class Ear:
             self._verdict = None
         elif utterance.pause >= PAUSE:
             verdict = self._decide(utterance, question)
-            if not (verdict and verdict.unfinished) or utterance.pause >= HESITATION:
+            longest = SHORT_HESITATION if verdict and verdict.command else HESITATION
+            if not (verdict and verdict.unfinished) or utterance.pause >= longest:
                 self._deliver(utterance, question)
 
     def _decide(self, utterance: Utterance, question: Question) -> Heard | None:

@@ -115,6 +115,12 @@ def test_with_no_sound_device_the_demo_says_so_and_shows_captions():
     assert "No sound device" in done.stderr and "Night falls" in done.stdout
 
 
+def test_a_roster_on_which_nobody_is_coming_says_so(capsys, tmp_path):
+    (roster := tmp_path / "replies.csv").write_text("Name,RSVP\nAnn,No\n")
+    assert main(["demo", "--silent", "--roster", str(roster)]) == 2
+    assert "none who are coming" in capsys.readouterr().err
+
+
 def test_the_demo_takes_a_roster(capsys, tmp_path):
     names = ["<b>Al</b>", "{victim}", "[[x]]", "../x", "李明"]
     (tmp_path / "guests.txt").write_text("\n".join(names), encoding="utf-8")

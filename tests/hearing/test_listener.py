@@ -106,7 +106,7 @@ def test_nothing_from_before_the_question_reaches_the_recogniser():
 
 @pytest.mark.parametrize(("unfinished", "utterances"), [(False, 2), (True, 1)])
 def test_the_start_of_a_phrase_waits_for_its_end(unfinished, utterances):
-    samples = sounds((2, ROOM), (0.5, PLAYER), (0.7, ROOM), (0.4, PLAYER), (2, ROOM))
+    samples = sounds((2, ROOM), (0.5, PLAYER), (1.6, ROOM), (0.4, PLAYER), (2, ROOM))
     assert len(hear_recording(Notes(unfinished), samples, ASKED)) == utterances
 
 
