@@ -101,6 +101,9 @@ def read(text: str, question: Question, *, after_answer: bool = False) -> Readin
 
     reading = _last_answer(words, vocabulary, after_answer and corrects)
     reading = reading or _call_after_talk(text, words, vocabulary)
+    # Unless a yes or a no was asked for, "It isn't" may well go on with a name.
+    if YES not in question.phrases and shows("denies", plain) and shows("unfinished", plain):
+        reading = None if reading and reading.command == NO else reading
     mentions = frozenset(command for named in values.values() for command in named)
     if reading and reading.command:
         corrects = retracts if reading.command == NO else corrects

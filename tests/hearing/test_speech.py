@@ -102,6 +102,7 @@ def test_a_hesitation_does_not_split_a_phrase(judge, record, kind, start, end, m
         ("vote", "Lucy", "No wait, Anna", ["Anna"]),
         ("vote", "Lucy", "No wait", []),
         ("vote", "Not", "Lucy", []),
+        ("vote", "It isn't", "Lucy", []),
         ("vote", "Lucy", "Or Anna", []),
         ("confirm", "No", "I did", ["no"]),
         ("nomination", "I nominate Lucy", "Sorry, I meant Marcus", ["Marcus"]),
