@@ -13,7 +13,7 @@ from narrator.hearing.leader import Leader, leader
 from narrator.hearing.opinion import Opinion
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.sound import HEARING_RATE, Sound
-from narrator.hearing.templates import ADDRESS, is_noise
+from narrator.hearing.templates import ADDRESS, is_noise, words_in
 from narrator.hearing.whisper import Whisper
 
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
@@ -22,7 +22,8 @@ QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
 HOPELESS, HOPELESS_ON_OPEN_FLOOR, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
 CALL_FIT = -3.0
 SHORTLIST = 12
-ONE_WORD, SHORT_ANSWER = round(1.4 * HEARING_RATE), 4 * HEARING_RATE
+ONE_WORD = round(1.4 * HEARING_RATE)
+MOST_MISHEARD = 4  # words
 # How far a sound stands out: enough to be a voice at all, and more than any swell of the murmur.
 FAINTEST_DB, SPOKEN_UP_DB = 11, 20
 
@@ -106,8 +107,12 @@ def _needs_second_opinion(best: Leader | None, first: Opinion, samples: Sound, q
     # The real answer would have to wait behind a second opinion of a laugh or an "um".
     if first.at_first.unfinished or is_noise(first.text):
         return bool(best and best.fit > HOPELESS_IF_UNFINISHED)
-    # Where an answer is due, the quick model may be sure of the wrong words.
-    return bool(best or first.reading.slot) or (not question.open_floor and len(samples) <= SHORT_ANSWER)
+    if first.reading.command or first.reading.slot:
+        return True
+    if question.open_floor:
+        return bool(best)
+    # Where an answer is due, the quick model may be sure of the wrong words. But a long run of them is talk.
+    return bool(first.reading.mentions) or len(words_in(first.text)) <= MOST_MISHEARD
 
 
 def _may_go_on(samples: Sound, question: Question, first: Opinion) -> bool:
