@@ -63,7 +63,8 @@ def _is_denied(command: Command, opinions: Sequence[Opinion]) -> bool:
     # Noise turns a code word into any sentence at all, so only one that holds the word can deny it.
     named = any(opinion.reading.denies and command in opinion.reading.mentions for opinion in opinions)
     # "No" is often written as "Not".
-    return named or (last.denies and command.verb is not Verb.WORD and opinions[0].reading.command != NO)
+    written_as_no = command == NO == opinions[0].reading.command
+    return named or (last.denies and command.verb is not Verb.WORD and not written_as_no)
 
 
 def _spare(best: Leader, opinions: Sequence[Opinion]) -> float:
