@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -27,9 +26,7 @@ from narrator.setup.party import Party
 from narrator.storage.settings import Settings
 from narrator.table import Table
 from narrator.views.scene import Panel, Scene, View
-
-# The room sends a secret again and again while the table is following it. Without that, it is blanked.
-SECRET_SECONDS = 1.2
+from narrator.views.secret import Secret
 
 
 def play(draft: Draft, mode: Mode, *, ask_names: bool) -> int:
@@ -58,7 +55,7 @@ class Console:
         self._devices, self._party = devices, party
         self._evening: Evening
         self._shown: tuple[Scene, Panel | None] | None = None
-        self._sent = 0.0  # By the wall clock, which runs on while the laptop sleeps.
+        self._secret: Secret | None = None
         self._complaint = ""
         self._farewell = text("console.saved")
         self._line = TextArea(prompt="> ", multiline=False, accept_handler=self._enter)
@@ -86,8 +83,8 @@ class Console:
             assert self._app.loop
             soon = self._app.loop.call_soon_threadsafe
 
-            def show(scene: Scene, look: Panel | None) -> None:
-                soon(self._show, scene, look, time.time())
+            def show(scene: Scene, secret: Secret | None) -> None:
+                soon(self._show, scene, secret)
                 self._party.follow(scene)
 
             # Left to itself, SIGTERM would end the program with the terminal raw and a secret on it.
@@ -119,10 +116,11 @@ class Console:
             self._blank_if_stale()
 
     def _blank_if_stale(self) -> None:
-        if self._shown and self._shown[1] and abs(time.time() - self._sent) > SECRET_SECONDS:
-            self._show(self._shown[0], None, self._sent)
+        if self._shown and self._secret and not self._secret.fresh:
+            self._show(self._shown[0], None)
 
-    def _show(self, scene: Scene, look: Panel | None, sent: float) -> None:
+    def _show(self, scene: Scene, secret: Secret | None) -> None:
+        look = secret.panel if secret else None
         # Half a name, or a complaint about one, must not outlive its turn.
         before, look_before = self._shown or (scene, None)
         if scene.prompt != before.prompt or bool(look) != bool(look_before):
@@ -131,7 +129,7 @@ class Console:
                 self._line.buffer.reset()
         if scene.view is View.END:
             self._farewell = "\n".join(story(scene.public, scene.scores))
-        self._shown, self._sent = (scene, look), sent
+        self._shown, self._secret = (scene, look), secret
         self._app.invalidate()
 
     def _enter(self, buffer: Buffer) -> bool:

@@ -15,15 +15,15 @@ class Speakers(Device):
         self._length = 0.0
         self._played: tuple[Played, float] | None = None  # the clip's last report, and when it came
         self._waiting: Play | None = None  # for the first open
-        self._stalled = False
+        self._stalls = 0
         self._last_sign = _clocks()  # that the program and the device were both running
         super().__init__("speakers", device, backend)
 
     @property
-    def stalled(self) -> bool:
-        """Whether the program, the device or the whole laptop has stood still since the clip began."""
+    def stalls(self) -> int:
+        """How often the program, the device or the whole laptop has stood still."""
         with self._lock:
-            return self._stalled or self._overdue()
+            return self._stalls + self._overdue(_clocks())
 
     def play(self, samples: Samples, voiced: Spans | None = None) -> None:
         """Returns at once, and replaces whatever plays. What lies outside `voiced` is only ambience.
@@ -34,7 +34,8 @@ class Speakers(Device):
         with self._lock:
             self._clip += 1
             self._length, self._played = len(samples) / RATE, None
-            self._waiting, self._stalled, self._last_sign = None, False, _clocks()
+            self._note_sign()
+            self._waiting = None
             order = Play(self._clip, samples, ((0, self._length),) if voiced is None else voiced)
             if self._flowing and self._worker:
                 self._worker.send(order)
@@ -71,16 +72,20 @@ class Speakers(Device):
         assert isinstance(report, Played) and self._worker
         self.played.add(report)
         with self._lock:
-            self._stalled |= self._overdue()
-            self._last_sign = _clocks()
+            self._note_sign()
             if self._waiting and not self.faults:
                 self._worker.send(self._waiting)
             self._waiting = None
             if report.clip == self._clip:
                 self._played = report, time.monotonic()
 
-    def _overdue(self) -> bool:
-        gaps = (now - then for now, then in zip(_clocks(), self._last_sign, strict=True))
+    def _note_sign(self) -> None:
+        clocks = _clocks()
+        self._stalls += self._overdue(clocks)
+        self._last_sign = clocks
+
+    def _overdue(self, clocks: tuple[float, float]) -> bool:
+        gaps = (now - then for now, then in zip(clocks, self._last_sign, strict=True))
         return max(gaps) > STALL_SECONDS and not self._waiting
 
 

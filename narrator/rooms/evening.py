@@ -25,7 +25,8 @@ from narrator.setup.draft import playable
 from narrator.storage.journal import Journal
 from narrator.storage.remembered import Remembered, from_tonight
 from narrator.table import Table
-from narrator.views.scene import Panel, Scene
+from narrator.views.scene import Scene
+from narrator.views.secret import Secret
 from narrator.words import POOL
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class Evening:
         self,
         devices: Devices,
         start: Table | Path,
-        show: Callable[[Scene, Panel | None], object],
+        show: Callable[[Scene, Secret | None], object],
         ended: Callable[[str], object],
         phones: PhoneLink | None = None,
         next_table: Callable[[Table], Table] = lambda table: table,

@@ -1,6 +1,5 @@
 """The real room: speakers, a microphone, a screen and perhaps phones."""
 
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -9,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 from narrator.commands import PAUSE
 from narrator.conductor.room import NUDGE, Entry, Prompt, Status
-from narrator.devices.device import STALL_SECONDS
 from narrator.devices.laptop import Devices
 from narrator.hearing.question import Heard, Question, question
 from narrator.rooms.playback import Aloud
 from narrator.script.speech import Captions, Renderer
 from narrator.script.track import Track
 from narrator.views.scene import Panel, PhoneView, Scene
+from narrator.views.secret import LIFETIME, Secret
 
 # Seconds after which a secret is shown again. A screen blanks a secret whose pulse stops.
 PULSE = 0.25
@@ -41,7 +40,7 @@ class LiveRoom:
         self,
         devices: Devices,
         spoken: Mapping[str, str],
-        show: Callable[[Scene, Panel | None], object],
+        show: Callable[[Scene, Secret | None], object],
         phones: PhoneLink | None = None,
     ) -> None:
         self._devices, self._spoken, self._show, self._phones = devices, spoken, show, phones
@@ -86,13 +85,10 @@ class LiveRoom:
             before, self._status = self._status, self.status()
             if self._status != before:
                 return NUDGE
-            # By the wall clock, since the other may stand still while the lid is closed.
-            age = abs(time.time() - self._shown_at)
-            if self._secret and age > STALL_SECONDS and not self._status.audible:
-                # A game by captions has no sound whose break would show that the laptop stood still.
-                self._secret = None
+            if self._playback.lost_the_night:
+                # Where there is sound, its break has been noticed already. This is a game by captions.
                 return Entry(PAUSE, NUDGE.prompt)
-            if self._secret and age >= PULSE:
+            if self._secret and abs(self._playback.followed_at - self._shown_at) >= PULSE:
                 self.show(*self._secret)
             patience = self._playback.patience(until)
             try:
@@ -120,8 +116,8 @@ class LiveRoom:
         return bool(self._devices.listener and self._devices.listener.busy)
 
     def show(self, scene: Scene, panel: Panel | None) -> None:
-        self._secret, self._shown_at = (scene, panel) if panel else None, time.time()
-        self._show(scene, panel)
+        self._secret, self._shown_at = (scene, panel) if panel else None, self._playback.followed_at
+        self._show(scene, Secret(panel, self._shown_at + LIFETIME) if panel else None)
 
     def show_phones(self, scene: Scene, pads: Mapping[str, PhoneView]) -> None:
         if self._phones:

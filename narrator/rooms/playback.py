@@ -7,7 +7,7 @@ from typing import Protocol
 from narrator.audio.samples import RATE
 from narrator.devices.device import STALL_SECONDS
 from narrator.devices.speakers import Speakers
-from narrator.script.track import Track
+from narrator.script.track import TAIL, Track
 
 
 class Playback(Protocol):
@@ -27,13 +27,26 @@ class Aloud:
         self._last = (0.0, time.monotonic())
         # The starts of the beats that nobody has waited past yet.
         self._cues: tuple[float, ...] = ()
-        self._fell_behind = False
+        self._fell_behind = self._night = False
+        self._stalls = speakers.stalls
+        # By the wall clock: the last moment at which the table is known to have been following.
+        self.followed_at = 0.0
+        # The laptop has stood still in this night, so eyes may be open.
+        self.lost_the_night = False
 
     @property
     def audible(self) -> bool:
         """The track has played without a break from its start, and its beats have been kept in time."""
+        # Read before the checks, so that a suspend either fails them or leaves this time far behind.
+        now = time.time()
         self._fell_behind |= bool(self._cues) and self.position() - self._cues[0] > STALL_SECONDS
-        return self._flowing and not self._speakers.stalled and not self._fell_behind
+        audible = self._flowing and self._speakers.stalls == self._stalls and not self._fell_behind
+        # With no sound, a gap between two of these checks is the only sign of a suspend.
+        followed = audible or abs(now - self.followed_at) <= STALL_SECONDS
+        if followed:
+            self.followed_at = now
+        self.lost_the_night = self._night and not followed
+        return audible
 
     def play(self, track: Track) -> None:
         samples = track.samples
@@ -42,6 +55,12 @@ class Aloud:
             for start, beat in zip(track.starts, track.beats, strict=False)
             if beat.sound is not None
         )
+        # A suspend between two tracks of one night counts against the second.
+        now, same_night, self._night = time.time(), self._night and track.night, track.night
+        if not same_night:
+            self._stalls = self._speakers.stalls
+        if not same_night or abs(now - self.followed_at) < TAIL:
+            self.followed_at = now
         self._faults, self._length = self._speakers.faults, len(samples) / RATE
         self._cues, self._fell_behind = track.starts[1:-1], False
         self._speakers.play(samples, voiced)

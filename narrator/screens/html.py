@@ -11,6 +11,7 @@ from narrator.language import text
 from narrator.screens import controls, layout
 from narrator.views import recap
 from narrator.views.scene import MARKS, Panel, Scene
+from narrator.views.secret import Secret
 from narrator.words import picture_name
 
 STATIC = Path(__file__).with_name("static")
@@ -43,6 +44,10 @@ def stage(scene: Scene, **context: object) -> Markup:
 def secret(scene: Scene, look: Panel | None, until: float | None = None) -> Markup:
     """The page blanks it at `until`, by the wall clock."""
     return render("secret", scene=scene, look=look, until=until) if look else Markup()
+
+
+def fresh_secret(scene: Scene, shown: Secret | None) -> Markup:
+    return secret(scene, shown.panel, shown.until) if shown and shown.fresh else Markup()
 
 
 def recap_file(public: Public, scores: dict[str, int]) -> str:

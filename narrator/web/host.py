@@ -21,12 +21,12 @@ from narrator.storage import journal
 from narrator.table import Table
 from narrator.views import recap
 from narrator.views.scene import Scene, View
+from narrator.views.secret import Secret
 from narrator.web.guest_list import GuestList
 from narrator.web.latecomers import Latecomers
 from narrator.web.network import Networks
 from narrator.web.phones import Phones
 from narrator.web.seats import SavedSeats, Seats
-from narrator.web.secret import Secret
 from narrator.web.setup_page import SetUpPage
 from narrator.web.sockets import Message, Socket
 
@@ -167,7 +167,7 @@ class Host:
         self._evening = Evening(
             self._devices,
             start,
-            lambda scene, panel: self._soon(self._show, scene, Secret.shown_now(panel)),
+            lambda scene, secret: self._soon(self._show, scene, secret),
             lambda reason: self._soon(self._ended, reason),
             self._phones,
             lambda table: asyncio.run_coroutine_threadsafe(self._next_table(table), self._loop).result(),
@@ -243,7 +243,7 @@ class Host:
             joinable = self._evening and scene.view in JOINABLE
             joining, door = (self._phones.joining, self._latecomers.render()) if joinable else (None, "")
             page = html.stage(scene, joining=joining, door=door)
-            return {"stage": page, "secret": self._secret.html(scene) if self._secret else ""}
+            return {"stage": page, "secret": html.fresh_secret(scene, self._secret)}
         if self._evening:
             page = html.render("waiting")
         elif self._offering and self._unfinished:

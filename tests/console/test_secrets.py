@@ -13,6 +13,7 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from narrator.console import app
 from narrator.setup.draft import Draft
 from narrator.setup.party import Party
+from narrator.views import secret
 from narrator.views.scene import Panel, Scene, View
 from tests.support.rehearsal import table_of
 from tests.support.room import wait_until
@@ -34,7 +35,7 @@ class Seat:
         return any(words in "".join(cell.char for _, cell in sorted(row.copy().items())) for row in rows)
 
     def show(self, look=None, **changes):
-        self.send(replace(self.scene, **changes), look)
+        self.send(replace(self.scene, **changes), look and secret.Secret(look, self.now + secret.LIFETIME))
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def at_console(monkeypatch):
             return SimpleNamespace(close=lambda: None, enter=lambda command, prompt: None)
 
         monkeypatch.setattr(app, "Evening", evening)
-        monkeypatch.setattr(app, "time", SimpleNamespace(time=lambda: seat.now))
+        monkeypatch.setattr(secret, "time", SimpleNamespace(time=lambda: seat.now))
         with create_pipe_input() as keyboard, create_app_session(keyboard, PlainTextOutput(output)):
             seat = Seat(keyboard, output)
             seat.console.run(table_of())
@@ -74,7 +75,7 @@ def test_a_secret_stays_while_its_pulse_comes_and_goes_when_it_stops(at_console)
             wait_until(lambda beat=beat: seat.sees(f"beat{beat}") and seat.sees("Witch"))
         seat.type("half")
         wait_until(lambda: seat.sees("half"))
-        seat.now += 1.3
+        seat.now += secret.LIFETIME
         wait_until(lambda: seat.sees("beat4") and not seat.sees("Witch") and not seat.sees("half"))
 
     at_console(script)

@@ -56,7 +56,7 @@ def test_a_secret_has_a_pulse_and_a_stall_makes_the_track_inaudible(monkeypatch)
         room.show("scene", "secret")
         wait_out(room, 1.2)
         assert len(times) >= 3 and min(b - a for a, b in pairwise(times)) < 0.4
-        assert shown.call_args.args == ("scene", "secret")
+        assert shown.call_args.args[1].panel == "secret" and shown.call_args.args[1].fresh
         room.show("scene", None)
         wait_out(room, 1.7)
         assert shown.call_args.args == ("scene", None) and room.status().audible

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,8 +9,7 @@ from narrator.commands import Verb
 from narrator.conductor.room import Entry
 from narrator.screens import html
 from narrator.views.scene import Panel, PhoneView
-from narrator.web import secret
-from narrator.web.secret import LIFETIME, Secret
+from narrator.views.secret import LIFETIME, Secret
 from tests.screens import gallery
 from tests.support.browser import brightness
 from tests.support.rehearsal import Rehearsal, rehearse, table_of
@@ -172,13 +170,10 @@ def test_a_secret_that_is_only_renewed_is_not_measured_again(laptop):
     assert page.locator("main").inner_html() == before.replace(str(far), str(far + 1))
 
 
-def test_the_server_never_sends_a_stale_secret(monkeypatch):
-    clock = SimpleNamespace(time=lambda: 1000.0)
-    monkeypatch.setattr(secret, "time", clock)
-    night, shown = gallery.scenes(5)["night"], Secret.shown_now(Panel("", "", card="Assassin"))
-    assert "Assassin" in shown.html(night)
-    clock.time = lambda: 1030.0
-    assert shown.html(night) == ""
+def test_the_server_never_sends_a_stale_secret():
+    night, card = gallery.scenes(5)["night"], Panel("", "", card="Assassin")
+    assert "Assassin" in html.fresh_secret(night, Secret(card, time.time() + 3600))
+    assert html.fresh_secret(night, Secret(card, time.time() - 1)) == ""
 
 
 @pytest.mark.parametrize("device", ["laptop", "phone"])

@@ -45,8 +45,8 @@ class Watcher:
                 self.evening.enter(keys[0], scene.prompt)
             time.sleep(0.2)
 
-    def _show(self, scene, panel):
-        self.frames.append(Frame(time.monotonic(), scene, panel))
+    def _show(self, scene, secret):
+        self.frames.append(Frame(time.monotonic(), scene, secret and secret.panel))
 
 
 @contextmanager

@@ -152,7 +152,8 @@ class Page:
 class HeldClock:
     """Speech takes no time, a wait for an answer takes real time, and a night goes as far as it is let."""
 
-    audible = True
+    audible, lost_the_night = True, False
+    followed_at = property(lambda self: time.time())
 
     def __init__(self):
         self.track, self.allowed, self.waiting_for, self.said = Track([]), 0.0, None, []
