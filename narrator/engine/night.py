@@ -76,7 +76,11 @@ def choose(game: Game, move: Choose) -> Game:
         raise IllegalMoveError(f"{move.by} does not choose for the {move.role}.")
     if move.target is not None and move.target not in allowed(game, duty, move.act):
         raise IllegalMoveError(f"{move.target} can't be chosen.")
-    return game.with_tonight(replace(game.tonight, entries=(*game.tonight.entries, (duty, move))))
+    entries = game.tonight.entries
+    if duty == kill_duty(rules) and move.target != game.tonight.target(duty):
+        # A night that is taken up in another mode may get a new victim. A heal of the old one is not spent.
+        entries = tuple((d, c) for d, c in entries if rules.roles[c.role].acts.get(Effect.HEAL) != c.act)
+    return game.with_tonight(replace(game.tonight, entries=(*entries, (duty, move))))
 
 
 def retract(game: Game, move: Retract) -> Game:

@@ -265,6 +265,11 @@ def test_a_blocked_heal_is_not_spent():
     assert allowed(chosen(game, kill="T2"), "heal") == ["T2"]
 
 
+def test_a_heal_is_not_spent_if_the_killers_then_choose_another_victim():
+    game = next_night(chosen(table("K witch"), kill="T1", heal="T1"), kill="T2")
+    assert "T2" in game.public.out and allowed(chosen(game, kill="T1"), "heal") == ["T1"]
+
+
 def test_the_witch_may_be_barred_from_healing_herself():
     game = table("K witch", "self_heal=false")
     assert (allowed(chosen(game, kill="witch"), "heal"), allowed(chosen(game, kill="T1"), "heal")) == (
