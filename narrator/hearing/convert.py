@@ -62,6 +62,9 @@ def convert(repo: str) -> None:
                 (folder / SIZES).write_text(json.dumps(sizes), encoding="utf-8")
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
+            # Other editions, with another format or tuning, take hundreds of megabytes each.
+            for other in {*folder.parent.glob(f"{folder.name.rpartition('-')[0]}-[0-9]*/")} - {folder}:
+                shutil.rmtree(other, ignore_errors=True)
     except OSError as error:
         reason = error.strerror or error
         raise ModelMissingError(text("laptop.models.cannot_convert", folder=folder, reason=reason)) from error

@@ -16,6 +16,7 @@ from narrator.devices.laptop import Devices
 from narrator.hearing import convert
 from narrator.hearing.recogniser import QUICK_MODEL
 from narrator.hearing.whisper import Whisper
+from narrator.storage import folders
 from narrator.storage.models import ModelMissingError
 from narrator.storage.settings import Settings
 from tests.support.hub import Hub, real_files
@@ -97,8 +98,14 @@ def test_a_busy_port_while_the_models_load_is_one_sentence():
 
 
 @pytest.mark.long
-def test_a_converted_model_that_is_cut_short_is_made_again(hub):
+def test_a_converted_model_replaces_its_older_edition_and_is_made_again_if_cut_short(hub):
+    older, other = (
+        folders.cache() / "hearing" / f"openai--whisper-{size}.en-2" for size in ("base", "small")
+    )
+    for folder in (older, other):
+        folder.mkdir(parents=True)
     Whisper(QUICK_MODEL)
+    assert other.exists() and not older.exists()
     files = {path: path.read_bytes() for path in convert.converted(QUICK_MODEL).iterdir()}
     for path, whole in files.items():
         path.write_bytes(whole[: len(whole) // 2])
