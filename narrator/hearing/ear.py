@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from narrator.commands import NO
+from narrator.commands import NO, YES, Command
 from narrator.hearing.endpointer import FRAME, SILENCE_DB, TAIL, Endpointer, Utterance, frames_in
 from narrator.hearing.question import Heard, Question
 from narrator.hearing.recogniser import Recogniser
@@ -24,6 +24,7 @@ class Ear:
         self._question: Question | None = None
         # An utterance answers the question that was open when it began.
         self._answering: Question | None = None
+        self._last_answer: Command | None = None
         self._since_answer = SECOND_THOUGHT
         self._spare: Sound = np.zeros(0, np.float32)
         # The verdict on the utterance so far. More speech voids it.
@@ -93,8 +94,11 @@ class Ear:
 
     def _deliver(self, utterance: Utterance, question: Question) -> None:
         if (verdict := self._decide(utterance, question)) and not verdict.noise:
+            after_no = self._last_answer == NO and self._since_answer < SECOND_THOUGHT
+            if after_no and verdict.fragile and verdict.command == YES:
+                verdict = Heard(question, None, sure=False)  # It is the end of "No ... I didn't".
             if verdict.command and (verdict.command.value or verdict.command == NO):
-                self._since_answer = 0
+                self._last_answer, self._since_answer = verdict.command, 0
             self._on_heard(verdict)
         self._verdict = None
         self._endpointer.finish()

@@ -40,9 +40,8 @@ def judge(best: Leader, opinions: Sequence[Opinion], question: Question) -> Hear
     cut_short = command.verb is Verb.NAME and all(opinion.may_have_stopped_early for opinion in opinions)
     contested = any(opinion.score(command) < VETO or _names_another(opinion, command) for opinion in opinions)
     # On an open floor nobody was asked, so the least sign of a denial earns a question.
-    contested |= question.open_floor and any(
-        each.at_first.denies or each.reading.fragile for each in opinions
-    )
+    fragile = any(opinion.reading.fragile for opinion in opinions)
+    contested |= question.open_floor and (fragile or any(opinion.at_first.denies for opinion in opinions))
     sure = spare >= 0 and best.lead >= LEAST_LEAD and not (talked_of or cut_short or contested)
     if command == NO and YES not in question.phrases:
         # Nobody asked for it, so it may be a laugh or a cough, and it takes an answer back.
@@ -52,7 +51,7 @@ def judge(best: Leader, opinions: Sequence[Opinion], question: Question) -> Hear
     else:
         worth_giving = talked_of or spare >= -DOUBT
     corrects = any(opinion.reading.corrects for opinion in opinions)
-    return Heard(question, command, sure, corrects=corrects) if worth_giving else None
+    return Heard(question, command, sure, corrects=corrects, fragile=fragile) if worth_giving else None
 
 
 def _is_denied(command: Command, opinions: Sequence[Opinion]) -> bool:

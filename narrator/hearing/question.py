@@ -31,6 +31,8 @@ class Heard:
     unfinished: bool = False
     # It opens by taking something back, as "No wait, Alice" does.
     corrects: bool = False
+    # A faint "n't" would turn it round, as in "I did".
+    fragile: bool = False
     # It is music, a laugh or the like, with no words in it.
     noise: bool = False
 

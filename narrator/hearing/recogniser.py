@@ -19,7 +19,7 @@ from narrator.hearing.whisper import Whisper
 QUICK_MODEL, CAREFUL_MODEL = "openai/whisper-base.en", "openai/whisper-small.en"
 
 # Below these fits, in nats, a second opinion would not help.
-HOPELESS, HOPELESS_ON_OPEN_FLOOR, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
+HOPELESS, HOPELESS_CALL, HOPELESS_IF_UNFINISHED = -9.5, -7.0, -4.5
 CALL_FIT = -3.0
 SHORTLIST = 12
 ONE_WORD = round(1.4 * HEARING_RATE)
@@ -43,13 +43,12 @@ class Recogniser:
         nothing = Heard(question, None, sure=False)
         if not question.phrases or not samples.any():
             return nothing
-        if contrast_db(samples) < FAINTEST_DB:
+        if (contrast := contrast_db(samples)) < FAINTEST_DB:
             return replace(nothing, noise=True)
+        spoken_up = contrast > SPOKEN_UP_DB
         prompt = prompts.expecting(question, question.phrases)
         first = Opinion(self.quick, samples, question, prompt, after_answer)
-        if after_answer and first.reading.fragile and first.reading.command == YES:
-            return nothing  # It is the end of "No ... I didn't".
-        heard = self._answer(samples, question, first, after_answer)
+        heard = self._answer(samples, question, first, after_answer, spoken_up)
         if not (heard and heard.sure):
             heard = self._call(samples, question, first) or heard
         if heard and heard.sure and heard.command != UNCLEAR:
@@ -61,15 +60,17 @@ class Recogniser:
         # Another name, just after an answer, may be a correction in words that were misheard.
         if after_answer and not (heard or first.reading.denies or question.open_floor):
             heard = next((Heard(question, named, sure=False) for named in first.reading.mentions), None)
-        return replace(heard or nothing, unfinished=_may_go_on(samples, question, first))
+        return replace(heard or nothing, unfinished=_may_go_on(samples, question, first, spoken_up))
 
-    def _answer(self, samples: Sound, question: Question, first: Opinion, after_answer: bool) -> Heard | None:
+    def _answer(
+        self, samples: Sound, question: Question, first: Opinion, after_answer: bool, spoken_up: bool
+    ) -> Heard | None:
         answers = [command for command in question.phrases if not is_call(command, question)]
         if not answers or first.at_first.command not in (None, *answers):
             return None
         opinions = [first]
         best = leader(opinions, answers, HOPELESS)
-        if self.careful and _needs_second_opinion(best, first, samples, question):
+        if self.careful and _needs_second_opinion(best, first, question, spoken_up):
             expected = sorted(answers, key=first.score, reverse=True)[:SHORTLIST]
             prompt = prompts.expecting(question, expected)
             opinions.append(Opinion(self.careful, samples, question, prompt, after_answer))
@@ -82,7 +83,7 @@ class Recogniser:
         calls = [command for command in question.phrases if is_call(command, question)]
         if first.reading.command not in calls and not first.reading.addressed:
             return None
-        best = leader([first], calls, HOPELESS_ON_OPEN_FLOOR)
+        best = leader([first], calls, HOPELESS_CALL)
         if not best and not question.takes_unclear:
             return None
         prompt = prompts.sceptical(question.phrases[best.command][0] if best else first.text)
@@ -101,8 +102,8 @@ class Recogniser:
         return None
 
 
-def _needs_second_opinion(best: Leader | None, first: Opinion, samples: Sound, question: Question) -> bool:
-    if best and limits.is_clear(best, first, question) and contrast_db(samples) > SPOKEN_UP_DB:
+def _needs_second_opinion(best: Leader | None, first: Opinion, question: Question, spoken_up: bool) -> bool:
+    if best and limits.is_clear(best, first, question) and spoken_up:
         return False
     # The real answer would have to wait behind a second opinion of a laugh or an "um".
     if first.at_first.unfinished or is_noise(first.text):
@@ -115,13 +116,11 @@ def _needs_second_opinion(best: Leader | None, first: Opinion, samples: Sound, q
     return bool(first.reading.mentions) or len(words_in(first.text)) <= MOST_MISHEARD
 
 
-def _may_go_on(samples: Sound, question: Question, first: Opinion) -> bool:
+def _may_go_on(samples: Sound, question: Question, first: Opinion, spoken_up: bool) -> bool:
     if first.reading.unfinished or len(samples) > ONE_WORD:
         return first.reading.unfinished
     # Given "Narrator" alone, Whisper tends to invent the rest. And any word before a name may be a "not".
-    return first.text.startswith(ADDRESS) or (
-        NOBODY in question.phrases and contrast_db(samples) > SPOKEN_UP_DB
-    )
+    return first.text.startswith(ADDRESS) or (NOBODY in question.phrases and spoken_up)
 
 
 def _is_addressed(opinion: Opinion, question: Question) -> bool:

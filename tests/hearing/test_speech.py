@@ -10,7 +10,7 @@ import pytest
 from narrator.cli import main
 from narrator.cli.hear import answer, game_question, standing
 from narrator.hearing import recogniser
-from narrator.hearing.ear import hear_recording
+from narrator.hearing.ear import Ear, hear_recording
 from narrator.hearing.question import question
 from narrator.hearing.sound import HEARING_RATE
 from narrator.storage.models import ModelMissingError
@@ -111,6 +111,15 @@ def test_a_hesitation_does_not_split_a_phrase(judge, record, kind, start, end, m
 def test_what_stands_after_a_pause(judge, record, kind, first, then, meant):
     samples = np.concatenate([read(record(first)), read(record(then))])
     assert list(map(answer, standing(hear_recording(judge, samples, game_question(kind, NAMES))))) == meant
+
+
+def test_i_did_confirms_a_name_that_was_said_just_before(judge, record):
+    heard = []
+    ear = Ear(judge, heard.append)
+    for said, asked in [("Lucy", game_question("vote", NAMES)), ("I did", game_question("confirm", []))]:
+        ear.ask(asked)
+        ear.hear(np.pad(read(record(said)), (0, HEARING_RATE // 2)))
+    assert [answer(verdict.command) for verdict in heard if verdict.sure] == ["Lucy", "yes"]
 
 
 def test_another_name_just_after_a_ballot_is_asked_about_whatever_the_words(judge, record):
