@@ -44,7 +44,8 @@ class Voting:
             assert entry and entry.command, "it asks until there is an answer"
             command, lead = entry.command, []
             # "No wait, Alice" may come late from the last voter, or be this one's own second thought.
-            if last and (command == NO or (entry.corrects and command.verb in NAMING)):
+            corrects = entry.corrects and command.verb in NAMING
+            if last and command != pick(last.choice) and (command == NO or corrects):
                 self._change(last, command, certain=False)
             last = entry = None
             if command == UNDO:

@@ -201,6 +201,11 @@ def test_a_correction_in_the_next_voters_turn_is_given_to_whoever_meant_it(chang
     assert [first_tally(room)[name] for name in ("Alice", "Ben")] == votes
 
 
+def test_sorry_before_the_name_that_the_last_voter_chose_corrects_nobody():
+    room = day(*ballots("Carla"), (listening("vote", focus="Ben"), heard(pick("Carla"), corrects=True)))
+    assert first_tally(room)["Ben"] == "Carla" and "ballot_changed" not in room.lines
+
+
 def test_the_last_ballot_can_be_corrected_too():
     correction = (lambda room: room.scene.step == "tally", heard(pick("Alice"), corrects=True))
     assert first_tally(day(*EMMA_OUT, correction, hears_over_speech=True))["Emma"] == "Alice"
