@@ -1,5 +1,6 @@
 """Hands-free: each player's look at the screen. What happens next follows the sound, and never the role."""
 
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import chain
 from math import ceil
@@ -11,7 +12,7 @@ from narrator.conductor.room import Entry
 from narrator.conductor.turn import Turn
 from narrator.engine.moves import Pass
 from narrator.script.plan import by_round
-from narrator.script.track import Cue, Track
+from narrator.script.track import Beat, Cue, Track
 from narrator.views.scene import Panel
 
 # How often a player may have new words, or change their word, within one look.
@@ -41,15 +42,15 @@ def await_word(match: Match, track: Track, look: Look) -> Outcome:
     """A word before the tone is taken, but only after the tone does it end the wait."""
     stage, outcome = match.stage, Outcome.SILENCE
     stage.offer()
-    for beat in stage.perform(track):
+    for beat in _with_reminder(match, track):
         if beat.cue is Cue.READ:
             look.show()
-        if beat.cue is Cue.ANSWER and outcome in SETTLED:
+        if beat.cue.listens and outcome in SETTLED:
             return outcome
         for entry in stage.entries():
             if (latest := look.take(entry)) in SETTLED or outcome not in SETTLED:
                 outcome = latest
-            if beat.cue is Cue.ANSWER and outcome in SETTLED:
+            if beat.cue.listens and outcome in SETTLED:
                 return outcome
     # Nobody may be looking, so the secret does not wait for a late word.
     stage.conceal()
@@ -57,6 +58,16 @@ def await_word(match: Match, track: Track, look: Look) -> Outcome:
         if (outcome := look.take(entry)) in SETTLED:
             break
     return outcome
+
+
+def _with_reminder(match: Match, track: Track) -> Iterator[Beat]:
+    """A second call wakes whoever missed the first. It must not cost a slow reader their word."""
+    stage, room, name = match.stage, match.room, match.stage.scene.focus
+    for beat in stage.perform(track):
+        if name and beat.cue is Cue.LATE and room.status().hears_over_speech and not room.hearing():
+            yield from stage.perform(match.script.reminder(name, beat.seconds))
+        else:
+            yield beat
 
 
 def end_look(match: Match, key: str, step: str = "") -> None:
@@ -134,7 +145,7 @@ def _choose(match: Match, name: str, number: int, call: str) -> Outcome:
         for track in tracks:
             if (outcome := await_word(match, track, look)) in SETTLED:
                 break
-        if outcome is Outcome.TAKEN and _stands(match, look, by_click, end):
+        if outcome is Outcome.TAKEN and _stands(match, look, name, by_click, end):
             return outcome
         if outcome not in SETTLED:
             break
@@ -143,17 +154,26 @@ def _choose(match: Match, name: str, number: int, call: str) -> Outcome:
     return outcome
 
 
-def _stands(match: Match, look: _Choice, by_click: bool, end: str) -> bool:
+def _stands(match: Match, look: _Choice, name: str, by_click: bool, end: str) -> bool:
     """The screen shows whom it took. Another word changes that, "no" refuses it, a laugh does neither."""
-    stage = match.stage
-    stage.reveal(look.board())
+    stage, script = match.stage, match.script
     for _ in range(CHANGES):
-        entries = chain(stage.play(match.script.correction(walked=by_click)), stage.overtime())
-        change = next((outcome for outcome in map(look.take, entries) if outcome in SETTLED), None)
+        stage.reveal(look.board())
+        change = _change(look, chain(stage.play(script.correction(walked=by_click)), stage.overtime()))
+        if not change:
+            # A second thought takes a moment to come out, so it still counts over the word to sleep.
+            entries = chain(stage.play(script.end_of_look(end)), stage.overtime())
+            change = _change(look, (entry for entry in entries if entry.heard))
+            if not change:
+                return True
+            if change is Outcome.TAKEN:
+                # The board has gone, so the player is called back to see whom it took.
+                change = _change(look, stage.play(script.call_back(name)))
         if change is Outcome.REFUSED:
             return False
-        if not change:
-            break
-    # A "no" takes a moment to come out, so it still counts over the word to sleep.
-    entries = chain(stage.play(match.script.end_of_look(end)), stage.overtime())
-    return not any(look.take(entry) in SETTLED for entry in entries if entry.heard)
+    end_look(match, end)
+    return True
+
+
+def _change(look: _Choice, entries: Iterable[Entry]) -> Outcome | None:
+    return next((outcome for outcome in map(look.take, entries) if outcome in SETTLED), None)

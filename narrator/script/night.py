@@ -15,7 +15,7 @@ BREATH = 0.3
 GRACE = 0.6
 # The journal is written in a beat of its own, so that a slow disk delays nothing public.
 SAVING = 0.2
-# Between one role's sleep and the next one's call.
+# Between one role's sleep and the next one's call, the saving included.
 LULL = 0.5
 # Phones are updated on this pulse, and never because somebody else tapped.
 PULSE = 1.0
@@ -25,6 +25,8 @@ WALK_BACK = 6.0
 BLANK = 1.2
 # From the tone to the verdict on a word, for a player who has found theirs.
 SAYING = 1.0
+# From the tone to the reminder. Most have spoken by then, and one who missed their call can still read.
+REMIND = 2.0
 WAKE_LINES = {
     Purpose.MEET: "{}_meet",
     Purpose.AGREE: "{}_wake",
@@ -72,7 +74,7 @@ class NightScript:
             yield from self._lovers(mode)
         else:
             yield from self._role(call, mode)
-        yield from (Beat(SAVING, Cue.PASS), Beat(LULL))
+        yield from (Beat(SAVING, Cue.PASS), Beat(LULL - SAVING))
 
     def _role(self, call: Call, mode: Mode) -> Iterator[Beat]:
         timings, effect = self.timings, call.duty and call.duty.effect(self.rules)
@@ -116,7 +118,13 @@ class NightScript:
         # The board comes up as the last word of the call begins.
         dark = max(BLANK / 2, call.seconds - min(LAST_WORD, self.timings.read))
         beats = [replace(call, seconds=dark), Beat(self.timings.read, Cue.READ)]
-        return Track([*beats, sound("tone"), Beat(self.timings.look, Cue.ANSWER)], night=True)
+        late = [Beat(self.timings.look - REMIND, Cue.LATE)] if self.timings.look > 2 * REMIND else []
+        wait = Beat(REMIND if late else self.timings.look, Cue.ANSWER)
+        return Track([*beats, sound("tone"), wait, *late], night=True)
+
+    def reminder(self, name: str, seconds: float) -> Track:
+        """The last `seconds` of a look, with a second call at their start."""
+        return Track([replace(self.line("look_reminder", name, Cue.ANSWER), seconds=seconds)], night=True)
 
     def look_by_click(self, name: str) -> Track:
         wait = Beat(self.timings.read + self.timings.look, Cue.ANSWER)
@@ -124,6 +132,10 @@ class NightScript:
 
     def correction(self, *, walked: bool = False) -> Track:
         return Track([Beat(self.timings.correct * (3 if walked else 1), Cue.CORRECT)], night=True)
+
+    def call_back(self, name: str) -> Track:
+        """It leaves time for eyes to open before a `correction`."""
+        return Track([self.line("look", name, Cue.DARK), Beat(BREATH)], night=True)
 
     def end_of_look(self, key: str = "look_end") -> Track:
         line = self.line(key, cue=Cue.DARK)

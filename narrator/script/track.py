@@ -24,6 +24,7 @@ class Cue(Enum):
     GLANCE = auto()  # a role sees what it knows
     READ = auto()  # a board, with new words; an early one is taken if the narrator can hear over itself
     ANSWER = auto()  # listen for a word
+    LATE = auto()  # still listen; a player who has given no word may be reminded
     TAP = auto()  # the role's phones take a name
     CORRECT = auto()  # listen for "no"
     SEAL = auto()  # no more entries
@@ -33,7 +34,7 @@ class Cue(Enum):
 
     @property
     def listens(self) -> bool:
-        return self in (Cue.ANSWER, Cue.CORRECT)
+        return self in (Cue.ANSWER, Cue.LATE, Cue.CORRECT)
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,8 @@ def test_secrets_change_nothing_public(mode):
         seen += twins.rooms[0].seen + twins.rooms[1].seen
     assert differences == {"killer", "medic", "police", "town"}, "no dead role was tried against a living one"
     wanted = {
-        Mode.HANDS_FREE: {"silence", "mumble", "doubt", "no", "click", "pause", "early", "lots"},
+        Mode.HANDS_FREE: {"silence", "mumble", "doubt", "no", "click", "pause", "early", "lots"}
+        | {"look_reminder", "second thought"},
         Mode.MODERATOR: {"retry"},
     }
     assert {"leave", "mode", *wanted.get(mode, ())} <= set(seen)
@@ -59,9 +60,8 @@ def test_secrets_change_nothing_public(mode):
 
 @pytest.mark.parametrize("mode", Mode)
 def test_the_samples_pages_and_phone_messages_are_alike_too(mode):
-    twins = Twins(table_of(6, mode=mode, house_rules=QUICK), seed=1)
-    twins.assert_alike(to_the_byte=True)
-    assert twins.nights > 1
+    pairs = (Twins(table_of(6, mode=mode, house_rules=QUICK), seed) for seed in range(1, 20, 2))
+    next(twins for twins in pairs if twins.nights > 1).assert_alike(to_the_byte=True)
 
 
 @pytest.mark.parametrize("mode", Mode)

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from narrator.commands import CAPTIONS, NO, NOBODY, PAUSE, REMATCH, REPEAT, RESUME, YES, Verb, pick
+from narrator.commands import CAPTIONS, NO, NOBODY, PAUSE, REMATCH, REPEAT, RESUME, YES, Command, Verb, pick
 from narrator.conductor.room import Entry
 from narrator.engine.events import Dawn
 from narrator.engine.rules import Mode
@@ -34,6 +34,20 @@ def night(*steps, mode=Mode.HANDS_FREE, house_rules=(), roles=ROLES, **status):
 
 def at_correction(act):
     return lambda room: room._unanswered and room.beat.cue is Cue.CORRECT, act
+
+
+def reminded(act):
+    return listening("night", line="look_reminder"), act
+
+
+def word_seen_for(name):
+    """From a board that has gone."""
+
+    def say(room):
+        board = next(frame.panel for frame in reversed(room.frames) if frame.panel)
+        return heard(Command(Verb.WORD, next(cell.word for cell in board.cells if cell.name == name)))
+
+    return say
 
 
 def doubtful(name):
@@ -99,12 +113,12 @@ def test_choices_come_first_and_answers_afterwards():
 
 def test_a_look_is_as_short_as_its_player_is_quick_but_never_ends_before_the_tone():
     early = (lambda room: room._unanswered and room.scene.step == "night", later(word_for("David"), 0.5))
-    slow = (lambda room: room._unanswered and room.scene.focus == "Ben", later(word_for("David"), 10.5))
-    room = night(early, slow, hears_over_speech=True)
+    silent = (lambda room: room._unanswered and room.scene.focus == "Ben", None)
+    room = night(early, silent, reminded(later(word_for("David"), 5.9)), hears_over_speech=True)
     timings, lengths = room.match.timings, dict(look_lengths(room))
     assert lengths["Alice"] == pytest.approx(timings.read + 0.24 + timings.correct, abs=0.01)
-    assert lengths["Ben"] == pytest.approx(10.5 + timings.correct)
-    assert [name for _, name in calls(room)] == SEATS
+    assert lengths["Ben"] == pytest.approx(timings.read + 0.24 + 7.9 + timings.correct, abs=0.01)
+    assert [name for line, name in calls(room) if line != "look_reminder"] == SEATS
     assert targets(room)["medic"] == "David"
 
 
@@ -128,6 +142,14 @@ def test_no_still_counts_over_the_word_to_sleep():
     said = [(listening("night", focus="Carla"), word_for("Emma")), (saying("look_end"), heard(NO))]
     room = night(*said, (listening("night", focus="Carla"), word_for("Ben")), hears_over_speech=True)
     assert ("look_anew", "Carla") in calls(room) and targets(room)["police"] == "Ben"
+
+
+def test_another_word_over_the_word_to_sleep_is_taken_and_shown_without_new_words():
+    said = [(listening("night", focus="Carla"), word_for("Emma")), (saying("look_end"), word_seen_for("Ben"))]
+    room = night(*said, hears_over_speech=True)
+    assert {line for line, _ in calls(room)} == {"look"} and targets(room)["police"] == "Ben"
+    assert [cell.name for cell in boards(room, "Carla")[-1].cells if cell.picked] == ["Ben"]
+    assert [name for name, _ in look_lengths(room)].count("Carla") == 2
 
 
 def test_a_laugh_does_not_bring_back_the_board_of_a_missed_call():
@@ -165,6 +187,32 @@ def test_a_missed_call_is_blanked_within_twelve_seconds_and_comes_back():
         assert 10 < look_lengths(room)[0][1] < 12
         assert calls(room) == [*(("look", name) for name in SEATS), ("look_again", "Alice")]
         assert targets(room)["killer"] == "Felix"
+
+
+def test_a_reminder_wakes_whoever_missed_their_call_and_their_words_stay_the_same():
+    missed = (listening("night", focus="Alice"), None)
+    room = night(missed, reminded(later(word_for("Felix"), 4)), hears_over_speech=True)
+    assert calls(room)[:3] == [("look", "Alice"), ("look_reminder", "Alice"), ("look", "Ben")]
+    assert len(calls(room)) == len(SEATS) + 1 and targets(room)["killer"] == "Felix"
+    assert len({tuple(cell.word for cell in board.cells) for board in boards(room, "Alice")}) == 1
+
+
+@pytest.mark.parametrize("wording", ["{name}?", "{name}, wake up. " * 14])
+def test_a_reminder_keeps_no_board_up_for_longer(wording):
+    missed, rule = (listening("night", focus="Alice"), None), f"lines.look_reminder={wording}"
+    room = night(missed, reminded(None), house_rules=(rule,), hears_over_speech=True)
+    assert look_lengths(room)[0] == look_lengths(night(at_tone("Alice", None)))[0]
+    assert calls(room)[-1] == ("look_again", "Alice")
+
+
+@pytest.mark.parametrize("hears_over_speech", [False, True])
+def test_no_reminder_comes_over_a_word_or_shuts_the_microphone_on_a_slow_reader(hears_over_speech):
+    def slow(room):
+        room.hearing = lambda: hears_over_speech and bool(room._due)
+        later(word_for("Felix"), 6)(room)
+
+    room = night((listening("night", focus="Alice"), slow), hears_over_speech=hears_over_speech)
+    assert calls(room) == [("look", name) for name in SEATS]
 
 
 def test_a_player_who_never_answers_does_not_stop_the_night():

@@ -8,6 +8,8 @@ from tests.support.talk import Answer
 
 # The least time to read a board, and to read a card with its one word.
 READING, GLANCE = 2.5, 1.5
+# From the start of a reminder to open eyes.
+WAKING = 1.0
 # How long a guest waits to see their word taken, or for a reply on an open floor, before saying it again.
 WORD_PATIENCE, FLOOR_PATIENCE = 2.5, 5.0
 HINTS = ("say_a_name", "say_yes_or_no", "use_keys", "use_keys_yes_or_no")
@@ -57,6 +59,9 @@ class Guests:
         self.talk.hear(seen.line, seen.caption)
         if seen.line in HINTS:
             self.talk.take_hint()
+            return
+        if seen.line == "look_reminder":
+            self.talk.take_reminder(self._after_reading() + WAKING)
             return
         if seen.line == "name" and seen.step in FLOORS:
             return  # One more name in a list asks nothing anew.

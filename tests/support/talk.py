@@ -54,7 +54,7 @@ class Talk:
         # The manner of each answer's latest try. It is None from when a try is asked for until it is made.
         self._tries = {}
         self._due = deque()
-        self._unheard = None
+        self._unheard = self._dozing = None
         self._line = ""
         self._line_ends = self._quiet_at = 0.0
 
@@ -73,7 +73,7 @@ class Talk:
     def hush(self):
         """What has not been said yet is no longer wanted."""
         self._due.clear()
-        self._unheard = None
+        self._unheard = self._dozing = None
 
     def remark(self, speaker, kind, value):
         """Something that is not meant for the narrator."""
@@ -95,7 +95,7 @@ class Talk:
         else:
             self._tries[answer.turn] = Manner.ABSENT
             # At night they doze until they are called again.
-            self._unheard = None if answer.kind == "word" else answer
+            self._unheard, self._dozing = (None, answer) if answer.kind == "word" else (answer, None)
 
     def give_needlessly(self, answer):
         """The narrator asks only because it has misheard, or is in doubt."""
@@ -114,6 +114,13 @@ class Talk:
         elif (answer := self._unheard) and time.monotonic() > self._quiet_at:
             plain = {"accept": "yes", "ready": "yes", "decline": "no", "ballot": "name", "shot": "name"}
             self.give(replace(answer, kind=plain.get(answer.kind, answer.kind)))
+
+    def take_reminder(self, at):
+        """A guest who dozed answers `at` that time. One who is about to speak does, even over the line."""
+        if self._dozing:
+            self.give(self._dozing, at)
+        elif not self._due:
+            self.take_hint()
 
     def tick(self):
         """Speak, if it is time to."""

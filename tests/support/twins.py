@@ -114,7 +114,12 @@ class Twin(Rehearsal):
         if scene.step != "night":
             return super().respond(prompt)
         if not self.panel:
+            words = [command for command in prompt.spoken if command.verb is Verb.WORD]
+            if scene.line == "look_end" and words and chance.random() < 0.1:
+                self.seen["second thought"] += 1
+                self.enter(Entry(words[0], prompt.number, heard=True), 0.1)
             return None
+        self.seen[scene.line] += 1
         if chance.random() < 0.01:
             self.seen["pause"] += 1
             return self.enter(Entry(chance.choice([PAUSE, REPEAT]), prompt.number, heard=True), 0.5)
