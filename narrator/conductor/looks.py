@@ -63,8 +63,11 @@ def await_word(match: Match, track: Track, look: Look) -> Outcome:
 def _with_reminder(match: Match, track: Track) -> Iterator[Beat]:
     """A second call wakes whoever missed the first. It must not cost a slow reader their word."""
     stage, room, name = match.stage, match.room, match.stage.scene.focus
+    spoke = False
     for beat in stage.perform(track):
-        if name and beat.cue is Cue.LATE and room.status().hears_over_speech and not room.hearing():
+        # After a laugh or an "um", the word is on its way.
+        spoke |= beat.cue.listens and room.hearing()
+        if name and beat.cue is Cue.LATE and not spoke and room.status().hears_over_speech:
             yield from stage.perform(match.script.reminder(name, beat.seconds))
         else:
             yield beat

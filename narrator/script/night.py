@@ -27,6 +27,8 @@ BLANK = 1.2
 SAYING = 1.0
 # From the tone to the reminder. Most have spoken by then, and one who missed their call can still read.
 REMIND = 2.0
+# That wait comes in so many beats, and the narrator notes at each whether somebody is speaking.
+GLIMPSES = 8
 WAKE_LINES = {
     Purpose.MEET: "{}_meet",
     Purpose.AGREE: "{}_wake",
@@ -118,9 +120,11 @@ class NightScript:
         # The board comes up as the last word of the call begins.
         dark = max(BLANK / 2, call.seconds - min(LAST_WORD, self.timings.read))
         beats = [replace(call, seconds=dark), Beat(self.timings.read, Cue.READ)]
-        late = [Beat(self.timings.look - REMIND, Cue.LATE)] if self.timings.look > 2 * REMIND else []
-        wait = Beat(REMIND if late else self.timings.look, Cue.ANSWER)
-        return Track([*beats, sound("tone"), wait, *late], night=True)
+        wait = [Beat(self.timings.look, Cue.ANSWER)]
+        if self.timings.look > 2 * REMIND:
+            wait = [Beat(REMIND / GLIMPSES, Cue.ANSWER)] * GLIMPSES
+            wait.append(Beat(self.timings.look - REMIND, Cue.LATE))
+        return Track([*beats, sound("tone"), *wait], night=True)
 
     def reminder(self, name: str, seconds: float) -> Track:
         """The last `seconds` of a look, with a second call at their start."""

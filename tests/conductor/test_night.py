@@ -205,10 +205,15 @@ def test_a_reminder_keeps_no_board_up_for_longer(wording):
     assert calls(room)[-1] == ("look_again", "Alice")
 
 
-@pytest.mark.parametrize("hears_over_speech", [False, True])
-def test_no_reminder_comes_over_a_word_or_shuts_the_microphone_on_a_slow_reader(hears_over_speech):
+@pytest.mark.parametrize(
+    ("sound", "hears_over_speech"),
+    [((0, 0), False), ((4, 6), True), ((3, 3.4), True)],
+    ids=["the microphone would shut", "a word is under way", "a laugh came first"],
+)
+def test_no_reminder_gets_in_the_way_of_a_slow_reader(sound, hears_over_speech):
     def slow(room):
-        room.hearing = lambda: hears_over_speech and bool(room._due)
+        start = room.now
+        room.hearing = lambda: sound[0] < room.now - start < sound[1]
         later(word_for("Felix"), 6)(room)
 
     room = night((listening("night", focus="Alice"), slow), hears_over_speech=hears_over_speech)

@@ -14,6 +14,7 @@ import pytest
 from narrator.commands import START_VOTE, pick
 from narrator.conductor.codes import CodeBook
 from narrator.devices.sound_path import SoundPath
+from narrator.hearing.question import Heard, question
 from narrator.language import text
 from narrator.rooms.live import LiveRoom
 from narrator.script.track import Beat, Track
@@ -126,6 +127,16 @@ def test_a_microphone_that_is_denied_is_not_listening_and_one_with_a_noise_gate_
         card.say(*guest_voice("Hello."))
         time.sleep(1)
         assert room.status().can_hear
+
+
+@pytest.mark.live
+@pytest.mark.parametrize(("lag", "sure"), [(0, True), (4, False)])
+def test_an_answer_that_was_cut_is_doubted_however_late_its_verdict_comes(lag, sure):
+    with live_room() as (_, room, _):
+        devices = room._devices
+        devices.listener.lag, devices.sound.remover.cut_at = lag, time.monotonic() - 5
+        devices.on_heard(Heard(question([pick("Ben")]), pick("Ben"), sure=True))
+        assert room._entries.get().sure == sure
 
 
 def secrets(game, since=0):
