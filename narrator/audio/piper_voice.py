@@ -22,6 +22,8 @@ MODELS = {  # all speak at RATE
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
     "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
 }
+# Piper's `length_scale`. Left alone, john is slower than the others, and no clearer for it.
+LENGTHS = {"john": 0.85}
 SENTENCE_GAP = np.zeros(RATE // 5, np.float32)
 # Synthesis takes about 18 MB for each second of speech, so no more phonemes than this go in at once.
 LONGEST_PHRASE = 85
@@ -41,12 +43,14 @@ class Piper:
 
     def __init__(self, name: str) -> None:
         self._config, self._model = (model_file(REPO, file) for file in files(name))
+        self._length = LENGTHS.get(name, 1.0)
         self._process = Isolated(text("laptop.subject.piper", path=self._model), 30, VARIABLES)
 
     def __call__(self, words: str) -> Signal:
         parts: list[Signal] = [SENTENCE_GAP]
         for sentence in phonemes.sentences(words):
-            parts += [self._process.call(_synthesise, self._config, self._model, sentence), SENTENCE_GAP]
+            sound = self._process.call(_synthesise, self._config, self._model, sentence, self._length)
+            parts += [sound, SENTENCE_GAP]
         return np.concatenate(parts)
 
 
@@ -59,10 +63,12 @@ def phrases(sentence: list[str]) -> list[list[str]]:
     return [*phrases(sentence[:cut]), *phrases(sentence[cut + 1 :])]
 
 
-def _synthesise(config: Path, model: Path, sentence: list[str]) -> Signal:
-    voice = _loaded(config, model)
+def _synthesise(config: Path, model: Path, sentence: list[str], length: float) -> Signal:
+    from piper import SynthesisConfig
+
+    voice, pace = _loaded(config, model), SynthesisConfig(length_scale=length)
     ids = map(voice.phonemes_to_ids, phrases(sentence))
-    sound = np.concatenate([np.asarray(voice.phoneme_ids_to_audio(phrase), np.float32) for phrase in ids])
+    sound = np.concatenate([np.asarray(voice.phoneme_ids_to_audio(each, pace), np.float32) for each in ids])
     levelled: Signal = sound / np.abs(sound).max(initial=1e-8)
     return levelled
 

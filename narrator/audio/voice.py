@@ -31,7 +31,7 @@ PEAK = 0.85  # leaves room for the ambience
 UNVOICED_SECONDS = 0.25
 LINES_IN_MEMORY = 128
 GIVE_WAY_SECONDS = 0.05
-FORMAT = 2  # Raising this sets aside every line that an earlier version stored.
+FORMAT = 3  # Raising this sets aside every line that an earlier version stored.
 
 Engine = Callable[[str], Signal]
 
