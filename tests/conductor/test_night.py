@@ -9,7 +9,7 @@ from narrator.conductor.room import Entry
 from narrator.engine.events import Dawn
 from narrator.engine.rules import Mode
 from narrator.script.track import Cue
-from narrator.views.scene import View
+from narrator.views.scene import MARKS, Mark, View
 from tests.support.rehearsal import (
     Rehearsal,
     at_tone,
@@ -271,6 +271,10 @@ def test_tonights_save_and_last_nights_have_different_marks():
     steps = [at_tone("Ben", word_for("Grace")), at_tone("Emma", word_for("Grace"))]
     room = night(*steps, (listening("nominations"), None), on_night_two, house_rules=("nominations=true",))
     assert marks(boards(room, "Ben", 2)[-1]) == {"Ben": "chosen", "Grace": "before"}
+
+
+def test_no_two_marks_share_a_sign():
+    assert len({MARKS[mark] for mark in Mark}) == len(Mark)
 
 
 def test_a_second_policeman_is_told_whose_check_it_was():
