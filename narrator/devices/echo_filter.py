@@ -100,11 +100,15 @@ class EchoFilter:
         echo = irfft(rfft(_mix(self._slopes, _bent(played)), size) * rfft(response, size), size)
         return np.asarray(echo[SPAN - BLOCK : len(played)], np.float32)
 
-    def restart(self, played: Sound, heard: Sound) -> float:
-        """The echo was found anew in `heard`. Gives the share of that which the filter can't explain."""
+    def fit(self, played: Sound, heard: Sound) -> tuple[float, float]:
+        """The gain at which the echo best explains `heard`, and the power that is then left."""
         echo = self.echo_of(played)
         gain = float(_mix(heard, echo) / (_mix(echo, echo) + 1e-12))
-        unexplained = float((heard - gain * echo).var())
+        return gain, float((heard - gain * echo).var())
+
+    def restart(self, played: Sound, heard: Sound) -> float:
+        """The echo was found anew in `heard`. Gives the share of that which the filter can't explain."""
+        gain, unexplained = self.fit(played, heard)
         self._room *= gain
         self._lately_scaled = 1.0
         self._gross_faults = self._slight_faults = 0

@@ -55,6 +55,10 @@ class EchoGate:
         """The share of the echo's power that subtraction has lately left, above the room's own noise."""
         return float(self._leak[-1])
 
+    @property
+    def is_open(self) -> bool:
+        return self._open_for > 0
+
     def restart(self) -> None:
         """What was measured of the leak no longer holds."""
         self._leaks.clear()

@@ -85,6 +85,8 @@ class EchoRemover:
         if self._cleans and not (echo and echo.fits and self.leak <= MOST_LEAK):
             self.cut_at = when
         if echo:
+            if not echo.fits:  # A changed room fits now and then by chance, long before it is learnt.
+                self._gate.restart()
             return self._gate.subtracted(heard, echo)
         return self._gate.without_echo(heard) if self._no_echo else self._gate.shut(heard)
 
@@ -106,7 +108,10 @@ class EchoRemover:
 
     def _echo_in(self, heard: Sound, now: float) -> Echo | None:
         echo = self._tracker.follow(heard, now)
-        if not (echo and echo.fits) and (unexplained := self._tracker.search(heard, now)) is not None:
+        # An echo that has slipped by a few samples passes for a guest, so it is looked for then too.
+        if echo and echo.fits and not self._gate.is_open:
+            self._tracker.end_search()
+        elif (unexplained := self._tracker.search(heard, now)) is not None:
             if unexplained > MOST_LEAK:
                 self._gate.restart()
             self._unseen = min(self._unseen, PATIENCE // 2)

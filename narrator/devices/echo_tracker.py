@@ -22,6 +22,7 @@ SEARCH_EVERY, SEARCH_OVER = 3, 32
 BELIEVED, KEPT = 3, 6
 
 CLEAR_PEAK = 8  # times the level around it
+CLEARLY_LESS = 0.5  # of the power left at the old place, which a new one must leave to replace it
 _SEARCHED = (200, 6000)  # Hz
 
 
@@ -47,13 +48,11 @@ class EchoTracker:
         self._keep_place(now)
         if not self._in_step:
             return None
-        played = self._lead_up(BLOCK)
+        played = self._lead_up(self._place, BLOCK)
         echo = self.filter.learn(played, heard) if played.any() else NO_ECHO
         if not echo:
             self.lose_step()
             return None
-        if echo.fits:
-            self._unmatched.clear()
         self._sightings += echo.present
         if self._sightings < BELIEVED:
             return None
@@ -63,10 +62,13 @@ class EchoTracker:
 
     def due(self) -> Sound:
         """The echo that the latest block would hold, had nothing changed since the filter was in step."""
-        return self.filter.echo_of(self._lead_up(BLOCK))
+        return self.filter.echo_of(self._lead_up(self._place, BLOCK))
+
+    def end_search(self) -> None:
+        self._unmatched.clear()
 
     def search(self, heard: Sound, now: float) -> float | None:
-        """Takes a block that the filter did not fit. Now and then, looks for the echo at every delay.
+        """Takes a block that the filter may not fit. Now and then, looks for the echo at every delay.
 
         If that is found in a new place, gives the share of the sound there which the filter can't explain.
         """
@@ -80,13 +82,13 @@ class EchoTracker:
         if not (played.any() and heard.any()) or (lag := _lag(heard, self.filter.echo_of(played))) is None:
             return None
         place = end - lags + lag
-        if self._in_step and self._place and abs(place - self._place) < 1:
-            return None  # The filter is in step, and has only to learn.
+        self.end_search()
+        if self._in_step and not self._fits_better(place, heard):
+            return None  # The filter is in step, and has only to learn, or to wait for a guest to finish.
         self.lose_step()
         self._place, self._in_step, self._fallback = place, True, deepcopy(self.filter)
-        self._unmatched.clear()
         self._delays.clear()
-        return self.filter.restart(self._lead_up(len(heard)), heard)
+        return self.filter.restart(self._lead_up(place, len(heard)), heard)
 
     def lose_step(self) -> None:
         if self._in_step and self._sightings < KEPT:
@@ -106,10 +108,18 @@ class EchoTracker:
             self._delays.clear()
             self.lose_step()
 
-    def _lead_up(self, count: int) -> Sound:
-        """What was played that bears on the latest `count` samples."""
+    def _fits_better(self, place: float, heard: Sound) -> bool:
+        """The filter follows a slip of less than a sample by itself."""
         assert self._place is not None
-        return self._played.before(self._place + LEAD, SPAN - BLOCK + count)
+        there, here = (
+            self.filter.fit(self._lead_up(at, len(heard)), heard)[1] for at in (place, self._place)
+        )
+        return abs(place - self._place) >= 1 and there < CLEARLY_LESS * here
+
+    def _lead_up(self, place: float | None, count: int) -> Sound:
+        """What was played that bears on the `count` samples whose echo ends at `place`."""
+        assert place is not None
+        return self._played.before(place + LEAD, SPAN - BLOCK + count)
 
 
 def _lag(part: Sound, whole: Sound) -> float | None:

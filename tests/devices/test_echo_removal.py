@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 import soxr
 
 from narrator.audio.samples import RATE, effect, envelope, to_signal
-from narrator.audio.voice import load_voice
 from narrator.devices.echo_remover import EchoRemover
 from narrator.devices.messages import BLOCK, Played
 from narrator.devices.played import PlayedSound
 from narrator.hearing.sound import HEARING_RATE
 from tests.support.echo import Acoustics, Echo
-from tests.support.room import guest_voice
 
-WELCOME = "Welcome to Assassin. One of you is a killer, and the rest must find out who before it is too late."
-QUESTION = "Alice, your vote? Say, I vote for Ben."
+# Piper never says a line the same way twice, so these are kept. The ballot is in a guest's voice.
+WELCOME, QUESTION, BALLOT = "welcome", "question", "ballot"
 HISS = 3e-4
 PERIOD = 320
 ROOM = Acoustics()
@@ -28,8 +28,8 @@ def at_16_khz(samples):
 
 
 @cache
-def line(words):
-    return at_16_khz(load_voice().render(words))
+def line(name):
+    return soundfile.read(Path(__file__).parent / "takes" / f"{name}.flac", dtype="float32")[0]
 
 
 def sample(seconds):
@@ -40,9 +40,10 @@ class Evening:
     """A welcome and two questions. `echo` and `guest` may be changed before it is heard."""
 
     def __init__(self, acoustics=ROOM, delay=0.3):
-        parts = [part for words in (WELCOME, QUESTION, QUESTION) for part in (line(words), np.zeros(20_000))]
-        self.played = np.concatenate([np.zeros(sample(1)), *parts]).astype(np.float32)
-        self.voiced, self.delay = self.played != 0, sample(delay)
+        parts = [np.zeros(sample(1))]
+        parts += [part for name in (WELCOME, QUESTION, QUESTION) for part in (line(name), np.zeros(20_000))]
+        self.played, self.delay = np.concatenate(parts).astype(np.float32), sample(delay)
+        self.voiced = np.concatenate([np.full(len(part), part.any()) for part in parts])
         # Where the echo of each question begins.
         self.last = len(self.played) - 20_000 - len(line(QUESTION)) + self.delay
         self.first = self.last - 20_000 - len(line(QUESTION))
@@ -53,7 +54,7 @@ class Evening:
         return echo[: len(self.played)]
 
     def speak(self, at, gain=0.25):
-        words = gain * at_16_khz(guest_voice("I vote for Carla.")[0])
+        words = gain * line(BALLOT)
         self.guest[at : at + len(words)] = words
         return slice(at, at + len(words))
 
@@ -126,7 +127,7 @@ def test_its_own_voice_stays_out_when_the_room_changes_in_mid_line(change):
     assert loud_blocks(evening.heard()) < 3
 
 
-@pytest.mark.parametrize("samples", [2, 4, 8])
+@pytest.mark.parametrize("samples", [1, 2, 3, 4, 8])
 def test_its_own_voice_stays_out_after_a_slight_slip_in_a_long_silence(samples):
     evening = Evening()
     at, pause = evening.first - evening.delay, sample(10)
