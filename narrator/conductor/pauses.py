@@ -70,6 +70,7 @@ def pause(match: Match) -> bool:
 def let_go(match: Match, name: str) -> bool:
     """True if `name` has gone home. Before the game has begun, the others get a new deal."""
     if not match.asking.confirm(match.line("leave_check", name), tries=2):
+        match.stage.say([match.line("stays", name)])
         return False
     if match.public.phase is Phase.DEAL:
         raise Redeal(leaver=name)

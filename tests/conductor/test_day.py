@@ -322,10 +322,10 @@ def test_a_draw_is_offered_after_three_quiet_rounds():
     assert (room.match.public.winner, room.match.public.night) == ("draw", 3)
 
 
-def going_home(name, step="paused"):
+def going_home(name, step="paused", answer=YES):
     return [
         (listening(step), heard(Command(Verb.LEAVE, name))),
-        (listening(step, line="leave_check"), heard(YES)),
+        (listening(step, line="leave_check"), heard(answer)),
     ]
 
 
@@ -351,6 +351,11 @@ def test_somebody_who_is_out_can_go_home_and_is_left_out_of_the_rematch():
         (listening("end"), REMATCH),
     ]
     assert [player.name for player in day(*steps).rematch.players] == ["Carla", "David", "Emma"]
+
+
+def test_a_guest_who_is_not_leaving_after_all_is_not_left_in_question():
+    room = day(*going_home("Alice", "end", NO), (listening("end"), REMATCH))
+    assert room.scene.caption == "Alice stays." and len(room.rematch.players) == 5
 
 
 def test_the_mode_can_change_between_nights_and_a_rematch_keeps_it():

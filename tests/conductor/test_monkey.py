@@ -68,7 +68,7 @@ class Monkey(Rehearsal):
         command = monkey.choice([junk, None, *prompt.keyed, *prompt.spoken, *prompt.tapped])
         if command == QUIT or (command in (PAUSE, REPEAT, NO) and monkey.random() < 0.8):
             command = junk if junk != QUIT else None
-        phone = monkey.choice([None] * 9 + [*self.phones])
+        phone = monkey.choice([None] * 9 + sorted(self.phones))
         number = prompt.number - (monkey.random() < 0.1)
         return Entry(
             command, number, monkey.random() < 0.5, monkey.random() < 0.8, phone, monkey.random() < 0.2
