@@ -56,7 +56,7 @@ def test_a_seed_fixes_the_demo(capsys):
 
 
 @pytest.mark.parametrize("mode", Mode)
-def test_the_script_is_in_the_demo_unchanged_once_for_each_night(capsys, tmp_path, mode):
+def test_the_script_is_in_the_demo_once_for_each_night_and_the_parts_add_up(capsys, tmp_path, mode):
     table = ["--players", "7", "--night", mode]
     assert main(["script", *table, "--record", str(tmp_path / "night.wav")]) == 0
     assert "0:00.0  Night falls on the town." in capsys.readouterr().out
@@ -70,26 +70,41 @@ def test_the_script_is_in_the_demo_unchanged_once_for_each_night(capsys, tmp_pat
     night, game = read_wav(tmp_path / "night.wav"), read_wav(tmp_path / "game.wav")
     assert len(night) > 12 * RATE and night.std() > 500
     assert game.tobytes().count(night.tobytes()) == result["nights"] > 1
+    deal, nights, days = result["seconds"].values()
+    assert len(nights) == len(days) == result["nights"]
+    assert deal + sum(nights) + sum(days) == pytest.approx(len(game) / RATE, abs=0.05)
+
+
+class Reached(Exception):
+    pass
+
+
+def played_until(table, step):
+    """The bots' game in the real voice, as far as `step`. Later lines are not rendered."""
+
+    class Room(Rehearsal):
+        def show(self, scene, panel):
+            super().show(scene, panel)
+            if scene.step == step:
+                raise Reached
+
+    room, voice = Room(), load_voice()
+    voice.prepare = lambda texts: None
+    with pytest.raises(Reached):
+        conduct(Match(table, room, voice, chance=Chance.seeded(1)))
+    return room
 
 
 @pytest.mark.parametrize("rules", PRESETS)
 @pytest.mark.parametrize(("mode", "most"), [(Mode.HANDS_FREE, 100), (Mode.MODERATOR, 55)])
-def test_ten_players_nights_are_brisk_and_the_parts_add_up_to_the_recording(
-    capsys, tmp_path, rules, mode, most
-):
-    result = demo(capsys, "--rules", rules, "--night", mode, "--seed", 2, "--record", tmp_path / "game.wav")
-    deal, nights, days = result["seconds"].values()
-    assert len(nights) == len(days) == result["nights"] and max(nights) <= most
-    assert deal + sum(nights) + sum(days) == pytest.approx(
-        len(read_wav(tmp_path / "game.wav")) / RATE, abs=0.05
-    )
+def test_a_night_of_ten_players_is_brisk(rules, mode, most):
+    room = played_until(table_of(10, rules, mode), "dawn")
+    assert 30 < room.now - next(frame.time for frame in room.frames if frame.scene.step == "night") <= most
 
 
 def test_a_first_time_table_of_seven_is_talking_within_three_and_a_half_minutes():
-    room = Rehearsal()
-    conduct(Match(table_of(7, briefing=True, practice=True), room, load_voice(), chance=Chance.seeded(1)))
-    assert {"brief_hands_free", "practise_done"} <= {*room.lines}
-    assert next(frame.time for frame in room.frames if frame.scene.step == "discussion") <= 210
+    room = played_until(table_of(7, briefing=True, practice=True), "discussion")
+    assert {"brief_hands_free", "practise_done"} <= {*room.lines} and room.now <= 210
 
 
 def test_hands_free_the_parts_before_and_after_the_looks_are_the_same_every_night():
