@@ -3,6 +3,7 @@
 from narrator import questions
 from narrator.commands import NO, REPEAT, SKIP, UNDO, YES, Command, Verb, pick
 from narrator.conductor import looks, panels
+from narrator.conductor.asking import YES_OR_NO
 from narrator.conductor.looks import Outcome
 from narrator.conductor.match import Match
 from narrator.conductor.room import Entry, Prompt
@@ -29,10 +30,19 @@ def run_deal(match: Match) -> None:
             _show_cards(match, attempt)
             question = "deal_check"
         match.set_scene(View.WELCOME, "deal")
-        if match.asking.confirm(match.line(question)):
+        if _all_is_well(match, question):
             return
         # If anyone missed theirs, everyone looks again, so that nobody stands out.
         match.move(Pass("missed"))
+
+
+def _all_is_well(match: Match, question: str) -> bool:
+    """A short "yeah" can pass for "no", so a spoken no is checked before it shuts eyes for a minute."""
+    entry = match.asking.ask(match.line(question), YES_OR_NO)
+    assert entry
+    if entry.command == NO and entry.heard and question != "deal_phones":
+        return not match.asking.confirm(match.line("deal_again"))
+    return entry.command == YES
 
 
 def _show_cards(match: Match, attempt: int) -> None:

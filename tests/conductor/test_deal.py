@@ -59,9 +59,13 @@ def test_the_deal_finds_out_who_cannot_see_and_lets_them_move():
     assert [name for name, _ in cards(room)] == [*ROLES, "Ben", "Ben"]
 
 
-def test_if_anyone_missed_their_role_everyone_looks_again():
-    room = deal((listening("deal", line="deal_check"), heard(NO)))
-    assert [name for name, _ in cards(room)] == [*ROLES] * 2
+@pytest.mark.parametrize(
+    ("answers", "rounds"), [([NO], 2), ([heard(NO), heard(YES)], 2), ([heard(NO), heard(NO)], 1)]
+)
+def test_if_anyone_missed_their_role_everyone_looks_again_but_a_spoken_no_is_checked(answers, rounds):
+    questions = (listening("deal", line=line) for line in ("deal_check", "deal_again"))
+    room = deal(*zip(questions, answers, strict=False))
+    assert [name for name, _ in cards(room)] == [*ROLES] * rounds
 
 
 def test_a_paused_deal_goes_on_from_the_card_that_was_cut():
