@@ -74,9 +74,11 @@ def misbehave(url: str, bad_token: str, slow_token: str) -> None:
             for size in cycle((1, 1, 1000)):
                 with suppress(aiohttp.ClientError, ConnectionError):
                     phone = await Page(session, url, bad_token).dial()
-                    for _ in range(50):
-                        await phone.send("tap", "x" * size)
-                    await phone.socket.close()
+                    try:
+                        for _ in range(50):
+                            await phone.send("tap", "x" * size)
+                    finally:
+                        await phone.socket.close()
                 await asyncio.sleep(0.005)
 
     async def slow() -> None:
