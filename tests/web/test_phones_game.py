@@ -127,9 +127,7 @@ def seat_everyone(table):
     for name in NAMES:
         table.join(name)
     expect(table.laptop.locator(".guest-name")).to_have_count(len(NAMES))
-    # An update that was on its way may tick the box again, until the reply to this click comes.
-    (briefing := table.laptop.get_by_label("Explain the rules")).click()
-    expect(briefing).not_to_be_checked()
+    table.laptop.get_by_label("Explain the rules").uncheck()
 
 
 def play_the_night(table):

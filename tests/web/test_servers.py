@@ -136,7 +136,7 @@ def test_a_suspended_narrator_leaves_no_secret_up_and_does_not_bring_it_back(tmp
     ):
         page = browser.new_page()
         page.goto(narrator.url)
-        page.locator("[data-action=briefing]").click()
+        page.locator("[data-action=briefing]").uncheck()
         page.locator("[data-action=start]").click()
         if by_captions:
             page.locator("[data-action=captions]").click(timeout=120_000)

@@ -205,6 +205,23 @@ def test_no_field_moves_when_a_remark_the_odds_or_the_code_for_phones_appears(vi
     assert page.evaluate(FIELDS) == places
 
 
+@pytest.mark.parametrize("box", ["[value=werewolf]", "[data-item=abstain]"])
+def test_a_tick_outlasts_an_older_update_but_not_the_loss_of_its_message(visit, box):
+    _, page = visit(guests=FIVE)
+    tick_and_redraw = """(box) => {
+      const region = document.querySelector(".set-up").parentElement, before = region.innerHTML;
+      post = () => {};
+      box.click();
+      draw({ [region.id]: before });
+      return box.checked;
+    }"""
+    if "abstain" in box:
+        page.click("nav [value=rules]")
+        expect(page.locator(box)).to_be_visible()
+    assert page.locator(box).evaluate(tick_and_redraw)
+    expect(page.locator(box)).not_to_be_checked()
+
+
 def test_choosing_a_game_keeps_the_house_rules(visit):
     _, page = visit(guests=FIVE)
     page.click("nav [value=rules]")

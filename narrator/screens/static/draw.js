@@ -5,6 +5,16 @@ const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox])";
 const changes = new MutationObserver(() => {});
 changes.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "src"] });
 
+// A tick that the server has not taken up after this many milliseconds was refused or lost.
+const UNANSWERED = 2000;
+let unanswered;
+addEventListener("change", () => {
+  clearTimeout(unanswered);
+  unanswered = setTimeout(() => {
+    for (const box of document.querySelectorAll("input[data-action]")) box.checked = box.defaultChecked;
+  }, UNANSWERED);
+});
+
 // `regions` has the HTML of each region, by id. Other scripts act on "drawn" before the browser paints.
 function draw(regions) {
   for (const [id, html] of Object.entries(regions)) {
@@ -47,7 +57,8 @@ function update(node, next) {
     if (node.data !== next.data) node.data = next.data;
     return node;
   }
-  const { value, checked } = next;
+  // An update that was already on its way knows nothing of a tick just made, and must not undo it.
+  const { value } = next, { checked } = node.defaultChecked === next.defaultChecked ? node : next;
   // The page itself opens panels, and sizes text and frames.
   const own = node.matches(".fit, .frame") ? "style" : "open";
   for (const { name } of [...node.attributes]) if (name !== own && !next.hasAttribute(name)) node.removeAttribute(name);
