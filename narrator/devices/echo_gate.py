@@ -86,7 +86,7 @@ class EchoGate:
         echo_power = smoothed(np.abs(rfft(self._echo * _WINDOW)) ** 2, 5)
         self._fading_echo = np.maximum(echo_power, self._fading_echo / 2)
         noise = smoothed(self._noise, 5) + SILENCE
-        if self._open_for <= 0:
+        if not self.is_open:
             self._measure_leak(power, noise)
         if self.leak > MOST_LEAK or not echo.fits:
             return self._withdraw()
@@ -94,7 +94,7 @@ class EchoGate:
         # A block that holds no more than the usual leak is withheld, even between a guest's words.
         leak = MARGIN * self._leak[:-1].repeat(WIDTHS) * self._fading_echo
         more = power[_SPEECH].sum() > MARGIN * self.leak * echo_power[_SPEECH].sum()
-        self._held.append(Held(left if more else self._room_noise(), passes=self._open_for > 0))
+        self._held.append(Held(left if more else self._room_noise(), passes=self.is_open))
         self._open_for -= 1
 
         # However wrong the filter is, what it leaves is hardly louder than the echo itself.

@@ -111,10 +111,12 @@ class EchoTracker:
     def _fits_better(self, place: float, heard: Sound) -> bool:
         """The filter follows a slip of less than a sample by itself."""
         assert self._place is not None
+        if abs(place - self._place) < 1:
+            return False
         there, here = (
             self.filter.fit(self._lead_up(at, len(heard)), heard)[1] for at in (place, self._place)
         )
-        return abs(place - self._place) >= 1 and there < CLEARLY_LESS * here
+        return there < CLEARLY_LESS * here
 
     def _lead_up(self, place: float | None, count: int) -> Sound:
         """What was played that bears on the `count` samples whose echo ends at `place`."""
