@@ -41,7 +41,8 @@ def _all_is_well(match: Match, question: str) -> bool:
     entry = match.asking.ask(match.line(question), YES_OR_NO)
     assert entry
     if entry.command == NO and entry.heard and question != "deal_phones":
-        return not match.asking.confirm(match.line("deal_again"))
+        # No must mean the same again, as whoever missed their role may well say it twice.
+        return match.asking.confirm(match.line("deal_recheck"))
     return entry.command == YES
 
 

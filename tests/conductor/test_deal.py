@@ -60,10 +60,10 @@ def test_the_deal_finds_out_who_cannot_see_and_lets_them_move():
 
 
 @pytest.mark.parametrize(
-    ("answers", "rounds"), [([NO], 2), ([heard(NO), heard(YES)], 2), ([heard(NO), heard(NO)], 1)]
+    ("answers", "rounds"), [([NO], 2), ([heard(NO), heard(NO)], 2), ([heard(NO), heard(YES)], 1)]
 )
 def test_if_anyone_missed_their_role_everyone_looks_again_but_a_spoken_no_is_checked(answers, rounds):
-    questions = (listening("deal", line=line) for line in ("deal_check", "deal_again"))
+    questions = (listening("deal", line=line) for line in ("deal_check", "deal_recheck"))
     room = deal(*zip(questions, answers, strict=False))
     assert [name for name, _ in cards(room)] == [*ROLES] * rounds
 

@@ -18,7 +18,7 @@ FLOORS = {"discussion": "start_vote", "nominations": "start_vote", "defence": "r
 # By line: the answer to each question that is part of every game, and to each that follows a mishearing.
 ROUTINE = {"can_you_hear": "yes", "deal_check": "yes", "chair_taken": "ready"}
 NEEDLESS = dict.fromkeys(["no_nominee", "draw_offer", "redeal_check", "shot_check_nobody"], "no")
-NEEDLESS |= {"deal_move": "ready", "deal_again": "no"}
+NEEDLESS |= {"deal_move": "ready", "deal_recheck": "yes"}
 
 
 class Guests:
